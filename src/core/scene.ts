@@ -1,0 +1,32 @@
+import * as z from 'zod';
+
+/** The version of the scene format that this release writes and reads. */
+export const SCENE_VERSION = 1;
+
+export const vec3 = z.tuple([z.number(), z.number(), z.number()]);
+
+/** The fields that every kind of scene starts with. */
+export function sceneEnvelope<const Kind extends string>(kind: Kind) {
+  return {
+    $schema: z.string().optional().describe('The JSON Schema with which an editor completes this file.'),
+    version: z.literal(SCENE_VERSION).describe('The version of the scene format.'),
+    kind: z.literal(kind).describe('The kind of world.'),
+    description: z.string().optional().describe('A note for people. It has no effect.'),
+    duration: z.number().min(0).default(2).describe('Length of the take, in seconds.'),
+    fps: z.number().positive().default(30).describe('Frames a second. Frame k is the state at time k / fps.'),
+    seed: z.int().min(0).default(1).describe('Seeds every random choice. The same seed gives the same bytes.'),
+  };
+}
+
+/** What every checked scene has. */
+export interface SceneEnvelope {
+  version: typeof SCENE_VERSION;
+  kind: string;
+  description?: string;
+  duration: number;
+  fps: number;
+  seed: number;
+}
+
+/** How many frames a take of this scene has, frame 0 included. */
+export const frameCount = (scene: SceneEnvelope): number => Math.round(scene.duration * scene.fps) + 1;

@@ -1,0 +1,89 @@
+// A take is a `Stage`, which holds what never changes, and then a stream of `Frame`s. Writers and the viewer know
+// these shapes and nothing of any solver. All lengths are in metres, with Y up.
+import type { Bounds, Pose } from './vector.ts';
+
+/** Triangles, anticlockwise when seen from outside. */
+export interface TriangleMesh {
+  /** x, y, z for each vertex. */
+  positions: Float32Array;
+  /** Three vertices for each triangle. */
+  indices: Uint32Array;
+}
+
+/** How something looks, in glTF's terms. */
+export interface Material {
+  name: string;
+  /** Linear red, green, blue and opacity. */
+  color: [number, number, number, number];
+  roughness: number;
+  metallic?: number;
+  /** A PNG or JPEG that multiplies `color`. */
+  texture?: { mimeType: string; bytes: Uint8Array };
+  /** Present for a clear body such as water. White light becomes `tint` after `tintDistance` metres inside it. */
+  refraction?: { index: number; tint: [number, number, number]; tintDistance: number };
+}
+
+/** A piece of a model with one material. */
+export interface ModelPart extends TriangleMesh {
+  /** x, y, z for each vertex. Without them the part is shaded from its triangles, with creases kept sharp. */
+  normals?: Float32Array;
+  /** u, v for each vertex, for the material's texture. */
+  uvs?: Float32Array;
+  material?: Material;
+}
+
+/** A rigid thing that appears in the take, such as an obstacle. */
+export interface Prop {
+  name: string;
+  /** In the prop's own frame. */
+  parts: ModelPart[];
+  /** Where it is at time 0. */
+  pose: Pose;
+}
+
+/** The parts of a frame that cost time to capture, and so are captured only when asked for. */
+export type FramePart = 'surface' | 'points';
+
+/** What stays the same through a take. */
+export interface Stage {
+  fps: number;
+  /** How many frames a finished take has, frame 0 included. A take that is cut short has fewer. */
+  frames: number;
+  /** The space in which things happen. */
+  bounds: Bounds;
+  props: Prop[];
+  /** Present when frames can hold a closed mesh that changes shape and topology. */
+  surface?: { name: string; material: Material };
+  /** Whether frames can hold points. */
+  hasPoints: boolean;
+}
+
+/** Moving points, in ascending order of id. A point keeps its id for life, and no id is used twice. */
+export interface Points {
+  ids: Uint32Array;
+  /** x, y, z for each point. */
+  positions: Float32Array | Float64Array;
+  /** x, y, z for each point, in metres a second. */
+  velocities: Float32Array | Float64Array;
+}
+
+/** A prop's pose at a time in seconds. */
+export interface PoseKey extends Pose {
+  /** The index in `Stage.props`. */
+  prop: number;
+  time: number;
+}
+
+/** The state at time `index / fps`. Its arrays belong to the receiver. */
+export interface Frame {
+  index: number;
+  time: number;
+  /**
+   * Closed, with shared vertices, and perhaps empty. Droplets are small pieces of their own. They come last, in an
+   * order that holds from frame to frame, so a writer short of room keeps the first ones and they do not flicker.
+   */
+  surface?: TriangleMesh;
+  points?: Points;
+  /** Keys of the props that move, in time order for each prop: after the previous frame, up to this frame's time. */
+  poses: PoseKey[];
+}

@@ -1,0 +1,54 @@
+import type * as z from 'zod';
+import type { SceneEnvelope } from './scene.ts';
+import type { Frame, FramePart, ModelPart, Points, Stage, TriangleMesh } from './take.ts';
+
+/** A running simulation, as a library user sees it. */
+export interface World {
+  /** The index of the current frame, from 0. */
+  readonly frame: number;
+  /** The current time, in seconds. */
+  readonly time: number;
+  /** Advances to the next frame. It may go on past the scene's duration. */
+  step(): void;
+  /** A copy of the particles' ids, positions and velocities. Throws if this world has no particles. */
+  points(): Points;
+  /** The closed surface at this frame. Throws if this world has no surface. */
+  surface(): TriangleMesh;
+  /** Ends the world's threads and lets its memory go. */
+  dispose(): void;
+}
+
+/** Facts for a report, as JSON. */
+export type Facts = Record<string, unknown>;
+
+/** A world as the workflows drive it. */
+export interface Simulation extends World {
+  readonly stage: Stage;
+  /** Solver steps taken so far. */
+  readonly steps: number;
+  /** Does the work of `step`, pausing after each solver step to yield the share of the frame that is done. */
+  stepGradually(): Iterable<number>;
+  capture(parts: ReadonlySet<FramePart>): Frame;
+  /** This kind's fields of the bake report. */
+  report(): Facts;
+}
+
+/** What a world may ask of its surroundings. It does no I/O of its own. */
+export interface WorldContext {
+  /** The most threads to use, the calling one included. */
+  threads: number;
+  /** Bytes of memory that the machine can give, where that is known. */
+  memoryLimit?: number;
+  /** Reads a mesh file that the scene names. The parts are in the file's own units, with its node transforms applied. */
+  loadModel(file: string): Promise<ModelPart[]>;
+  /** Tells the user of something that does not stop the run. The message leads with the field or frame. */
+  warn(message: string): void;
+}
+
+/** All that the rest of Gambol knows of one kind of world. Errors name the field; the caller adds the file. */
+export interface WorldKind<Scene extends SceneEnvelope = SceneEnvelope> {
+  schema: z.ZodType<Scene>;
+  /** Says what was understood from the scene, and makes the checks that `create` makes, without simulating. */
+  inspect(scene: Scene, context: WorldContext): Promise<Facts>;
+  create(scene: Scene, context: WorldContext): Promise<Simulation>;
+}
