@@ -1,0 +1,19 @@
+// What the build and check scripts share.
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Every path under a folder of the project, from that folder, with forward slashes and in order. */
+export const listFiles = (folder: string): string[] =>
+  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll(sep, '/'))
+    .sort();
+
+/** Runs the TypeScript compiler on a project file, and says whether it passed. */
+export function compile(project: string, ...flags: string[]): boolean {
+  const tsc = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
+  return spawnSync(process.execPath, [tsc, '-p', project, ...flags], { cwd: root, stdio: 'inherit' }).status === 0;
+}

@@ -1,0 +1,21 @@
+import { badInput } from '../core/errors.ts';
+import { exampleScene, listExamples } from '../workflows/examples.ts';
+import { saveExample } from '../workflows/node-save-example.ts';
+import { print, printJson } from './text.ts';
+
+export async function runExamples(name: string | undefined, flags: { out?: string; json?: boolean }): Promise<void> {
+  if (name !== undefined) {
+    if (flags.out === undefined) print([exampleScene(name).trimEnd()]);
+    else print((await saveExample(name, flags.out)).map((path) => `Wrote ${path}`));
+    return;
+  }
+  if (flags.out !== undefined) throw badInput('-o saves one example. Name it: gambol examples dam-break -o mine.json');
+  const examples = listExamples();
+  if (flags.json) return printJson({ kind: 'examples', examples });
+  const width = Math.max(...examples.map((example) => example.name.length));
+  print([
+    ...examples.map((example) => `${example.name.padEnd(width)}  ${example.kind}  ${example.description}`),
+    '',
+    'Bake one with "gambol bake NAME", or start from it with "gambol examples NAME -o mine.json".',
+  ]);
+}

@@ -1,0 +1,62 @@
+#!/usr/bin/env node
+// The commands and their flags. Each command's code is imported when it runs, so that --help stays quick.
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { exitStatusOf, reportError } from './failure.ts';
+import { collect, parsePictureSize, parseSize, wholeNumberFrom } from './values.ts';
+
+// A reader that has gone, as after `| head`, must not cost a bake its outputs.
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode ||= 1;
+  });
+
+const program = new Command('gambol')
+  .description(manifest.description)
+  .version(manifest.version, '-v, --version', 'print the version')
+  .helpOption('-h, --help', 'print help')
+  .helpCommand('help [command]', 'print the help of a command')
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', '\nStart with:\n  gambol bake dam-break')
+  .exitOverride();
+
+const sceneCommand = (name: string): Command =>
+  program
+    .command(name)
+    .option('--set <a.b=VALUE>', 'override a scene field; repeatable; the value is JSON, or else a string', collect)
+    .option('--seed <n>', "seed of every random choice (default: the scene's)", wholeNumberFrom(0))
+    .option('--threads <n>', 'most threads to use (default: all cores)', wholeNumberFrom(1))
+    .option('--json', 'print the report as one JSON object');
+
+sceneCommand('bake')
+  .description('simulate a scene, and write the take')
+  .argument('<scene>', 'a scene file, or the name of an example')
+  .option(
+    '-o, --out <file>',
+    'repeatable: .glb .ply .obj .csv .png .gif .webm .mp4 (default: a GLB named after the scene)',
+    collect,
+  )
+  .option('--no-output', 'simulate and report only')
+  .option('--max-size <size>', 'size budget of a GLB, such as 15MB, or "none"', parseSize)
+  .option('--picture-size <WxH>', 'size of pictures and video in pixels, such as 1280x720', parsePictureSize)
+  .action(async (scene, flags) => (await import('./bake.ts')).runBake(scene, flags));
+
+sceneCommand('inspect')
+  .description('say what was understood from a scene or a model')
+  .argument('<file>', 'a scene file, the name of an example, or a GLB, glTF or OBJ file')
+  .action(async (file, flags) => (await import('./inspect.ts')).runInspect(file, flags));
+
+program
+  .command('examples')
+  .description('list the built-in examples, or print or save one to start from')
+  .argument('[name]', 'the example whose scene to print')
+  .option('-o, --out <file>', 'save the scene, with the meshes that it uses beside it')
+  .option('--json', 'print the list as one JSON object')
+  .action(async (name, flags) => (await import('./examples.ts')).runExamples(name, flags));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  reportError(error);
+  process.exitCode = exitStatusOf(error);
+}

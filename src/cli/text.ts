@@ -1,0 +1,46 @@
+// Numbers and reports, written for people.
+
+export function formatBytes(bytes: number): string {
+  const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), units.length - 1);
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole} s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+const isNested = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && (!Array.isArray(value) || value.some(isNested));
+
+function formatValue(name: string, value: unknown): string {
+  if (Array.isArray(value)) return value.length > 0 ? value.map((item) => formatValue(name, item)).join(', ') : 'none';
+  if (typeof value !== 'number') return String(value);
+  if (/bytes$/i.test(name)) return formatBytes(value);
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+}
+
+/** Any kind's facts as aligned lines, with nested ones indented under their names. */
+export function formatFacts(facts: object): string[] {
+  const entries = Object.entries(facts).filter(([, value]) => value !== undefined);
+  const width = Math.max(...entries.map(([name]) => name.length));
+  const section = (title: string, value: unknown): string[] =>
+    isNested(value) ? [title, ...formatFacts(value).map((line) => `  ${line}`)] : [`${title}  ${value}`];
+  return entries.flatMap(([name, value]) => {
+    if (!isNested(value)) return `${name.padEnd(width)}  ${formatValue(name, value)}`;
+    return Array.isArray(value)
+      ? value.flatMap((item, index) => section(`${name}[${index}]`, item))
+      : section(name, value);
+  });
+}
+
+export const print = (lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
+
+export const printJson = (report: object): void => print([JSON.stringify(report)]);

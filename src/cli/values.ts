@@ -1,0 +1,28 @@
+// Parsers for the values of flags.
+import { InvalidArgumentError } from 'commander';
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const wholeNumberFrom =
+  (least: number) =>
+  (text: string): number => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (Number.isSafeInteger(value) && value >= least) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+  };
+
+/** `15MB` is 15,000,000 bytes, and `15MiB` is 15 × 2²⁰. A bare number is refused: its unit would be a guess. */
+export function parseSize(text: string): number {
+  if (text.toLowerCase() === 'none') return Infinity;
+  const [, amount, prefix, binary] = /^(\d+\.?\d*|\.\d+)\s*(?:b|([kmg])(i)?b?)$/i.exec(text) ?? [];
+  const power = prefix ? 'kmg'.indexOf(prefix.toLowerCase()) + 1 : 0;
+  const bytes = Math.floor(Number(amount) * (binary ? 1024 : 1000) ** power);
+  if (bytes > 0) return bytes;
+  throw new InvalidArgumentError('Give a size with its unit, such as 15MB or 500kB, or "none".');
+}
+
+export function parsePictureSize(text: string): [number, number] {
+  const match = /^(\d+)[x×](\d+)$/i.exec(text);
+  if (match) return [Number(match[1]), Number(match[2])];
+  throw new InvalidArgumentError('Give a width and a height in pixels, such as 1280x720.');
+}

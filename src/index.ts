@@ -1,0 +1,42 @@
+// The "gambol" export for a page or a worker, and the types of the export everywhere. Node runs index.node.ts.
+import type { World } from './core/world.ts';
+import { libraryOn } from './workflows/library.ts';
+import type { BakeOptions, BakeResult, Report, SceneOptions, SceneSource } from './workflows/types.ts';
+import { webHost } from './workflows/web-host.ts';
+
+export { type ErrorCode, GambolError } from './core/errors.ts';
+export type { Points, TriangleMesh } from './core/take.ts';
+export type { World } from './core/world.ts';
+export { BakeError } from './workflows/bake-error.ts';
+export type * from './workflows/types.ts';
+export type { Scene } from './worlds/kinds.ts';
+
+const library = libraryOn(webHost);
+
+/**
+ * Simulates a scene and writes its take: to disk in Node, and to `files` in a browser or with `inMemory`.
+ * Rejects with a `GambolError`, which is a `BakeError` that holds the frames so far if the simulation had begun.
+ *
+ * @example
+ * const { report } = await bake('dam-break', { outputs: ['dam.glb'], overrides: { resolution: 32 } });
+ */
+export const bake: (scene: SceneSource, options?: BakeOptions) => Promise<BakeResult> = library.bake;
+
+/**
+ * Makes a scene's world at frame 0, to step and read as you please. Call `dispose` when you are done with it.
+ *
+ * @example
+ * const world = await createWorld('dam-break');
+ * while (world.time < 0.5) world.step();
+ * const { positions, indices } = world.surface();
+ * world.dispose();
+ */
+export const createWorld: (scene: SceneSource, options?: SceneOptions) => Promise<World> = library.createWorld;
+
+/**
+ * Checks a scene, or reads a GLB, glTF or OBJ model, and says what was understood. It simulates nothing.
+ *
+ * @example
+ * const { triangles, size } = await inspect('fox.glb');
+ */
+export const inspect: (file: SceneSource, options?: SceneOptions) => Promise<Report> = library.inspect;

@@ -1,0 +1,47 @@
+// The files of examples/ are built into the package, so that they can be named in a browser too.
+import { badInput, type GambolError } from '../core/errors.ts';
+import { closest } from '../formats/scene-json.ts';
+import { EXAMPLE_FILES } from './examples.generated.ts';
+import type { Source } from './host.ts';
+
+export const EXAMPLE_NAMES = [...EXAMPLE_FILES.keys()]
+  .filter((file) => file.endsWith('.json'))
+  .map((file) => file.slice(0, -'.json'.length));
+
+export function unknownExample(name: string, cause: string): GambolError {
+  const near = closest(name, EXAMPLE_NAMES);
+  const advice = near ? `Did you mean "${near}"?` : `The examples are ${EXAMPLE_NAMES.join(', ')}.`;
+  return badInput(`${cause} ${advice}`, { file: name });
+}
+
+/** The text of an example's scene file. */
+export function exampleScene(name: string): string {
+  const text = EXAMPLE_FILES.get(`${name}.json`);
+  if (text === undefined) throw unknownExample(name, 'is not a built-in example.');
+  return text;
+}
+
+/** The names and texts of the other files that an example's scene names. */
+export const exampleAssets = (name: string): [string, string][] =>
+  [...EXAMPLE_FILES].filter(([file]) => exampleScene(name).includes(JSON.stringify(file)));
+
+export const listExamples = (): { name: string; kind: string; description: string }[] =>
+  EXAMPLE_NAMES.map((name) => {
+    const { kind, description } = JSON.parse(exampleScene(name));
+    return { name, kind, description };
+  });
+
+/** An example's scene. A file that is not the example's own, as after an override, comes from `elsewhere`. */
+export function exampleSource(name: string, elsewhere: (path: string) => Source): Source {
+  const assets = new Map(exampleAssets(name));
+  const builtIn = (shownAs: string, fileName: string, text: string): Source => ({
+    name: shownAs,
+    fileName,
+    read: async () => new TextEncoder().encode(text),
+    sibling(path) {
+      const asset = assets.get(path);
+      return asset === undefined ? elsewhere(path) : builtIn(path, path, asset);
+    },
+  });
+  return builtIn(name, `${name}.json`, exampleScene(name));
+}

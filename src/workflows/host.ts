@@ -1,0 +1,51 @@
+import type { Storage } from '../formats/storage.ts';
+
+/** A place from which a scene or a model is read, with the files that it names. */
+export interface Source {
+  /** For messages: as the user gave it. */
+  name: string;
+  /** The last part of its path, with the extension. */
+  fileName: string;
+  /** Its path, when it is on the host's disk. */
+  path?: string;
+  /** Throws a `GambolError` that gives the cause; the caller adds the name. */
+  read(): Promise<Uint8Array>;
+  /** The file that this one means by a relative path. */
+  sibling(relativePath: string): Source;
+}
+
+/** One picture or video to draw. `format` is its extension. */
+export interface PictureTarget {
+  format: string;
+  write(bytes: Uint8Array, position: number): Promise<void>;
+}
+
+export interface DrawOptions {
+  size?: [number, number];
+  signal?: AbortSignal;
+  onProgress(done: number, total: number): void;
+}
+
+/** Draws a take, given as the path or the bytes of its GLB. */
+export type Renderer = (glb: string | Uint8Array, targets: PictureTarget[], options: DrawOptions) => Promise<void>;
+
+export interface Disk {
+  openStorage(): Storage;
+  /** Whether something that could be read as a file is at this path. */
+  hasFile(path: string): Promise<boolean>;
+  /** A string that is the same for any two paths to one file, whether or not it exists yet. */
+  identify(path: string): Promise<string>;
+}
+
+/** All that differs between Node and a browser. The workflows reach the platform only through this. */
+export interface Host {
+  cores(): number;
+  /** Bytes that the process may use, where that is known. */
+  memoryLimit(): number | undefined;
+  /** Lets the event loop turn once, so that signals and messages are heard. */
+  pause(): Promise<void>;
+  source(location: string | URL): Source;
+  /** Throws a `GambolError` that says why, if pictures cannot be drawn here. */
+  openRenderer(): Promise<Renderer>;
+  disk?: Disk;
+}

@@ -1,0 +1,14 @@
+import type { World } from '../core/world.ts';
+import { bake } from './bake.ts';
+import type { Host } from './host.ts';
+import { inspect } from './inspect.ts';
+import { createSimulation, openScene } from './open-scene.ts';
+import type { BakeOptions, BakeResult, Report, SceneOptions, SceneSource } from './types.ts';
+
+/** The public functions, bound to one platform. They are documented where they are exported, in src/index.ts. */
+export const libraryOn = (host: Host) => ({
+  bake: (scene: SceneSource, options?: BakeOptions): Promise<BakeResult> => bake(host, scene, options),
+  inspect: (scene: SceneSource, options?: SceneOptions): Promise<Report> => inspect(host, scene, options),
+  createWorld: async (scene: SceneSource, options: SceneOptions = {}): Promise<World> =>
+    createSimulation(await openScene(host, scene, options)),
+});

@@ -1,0 +1,101 @@
+import { badInput, locate } from '../core/errors.ts';
+import type { SceneEnvelope } from '../core/scene.ts';
+import type { Simulation, WorldContext, WorldKind } from '../core/world.ts';
+import { applyOverride, checkScene, closest, parseJson } from '../formats/scene-json.ts';
+import { decodeText } from '../formats/text.ts';
+import { KIND_NAMES, KINDS, type KindName } from '../worlds/kinds.ts';
+import type { Host, Source } from './host.ts';
+import { findSource, isModelFile, loadModel, withSuppliedFiles } from './sources.ts';
+import type { SceneOptions, SceneSource } from './types.ts';
+
+/** A checked scene, with all that is needed to make its world. */
+export interface OpenScene {
+  kind: WorldKind;
+  scene: SceneEnvelope;
+  context: WorldContext;
+  /** What outputs are named after. */
+  stem: string;
+  /** The files read so far. It grows as the world loads its meshes. */
+  inputs: Source[];
+  /** Every warning so far. */
+  warnings: string[];
+  /** Gives a warning that is not about the scene file. */
+  warn(message: string): void;
+  /** Adds the scene's file to an error that names only a field or a frame. */
+  locate(error: unknown): unknown;
+}
+
+function withOverrides(data: unknown, { overrides = [], seed }: SceneOptions): unknown {
+  const assignments: readonly string[] = Array.isArray(overrides)
+    ? overrides
+    : Object.entries(overrides)
+        .filter(([, value]) => value !== undefined)
+        .map(([path, value]) => `${path}=${JSON.stringify(value)}`);
+  return [...assignments, ...(seed === undefined ? [] : [`seed=${seed}`])].reduce(
+    (scene, assignment) => applyOverride(scene, assignment),
+    data,
+  );
+}
+
+function requireObject(data: unknown): object {
+  if (typeof data === 'object' && data !== null && !Array.isArray(data)) return data;
+  throw badInput('a scene must be an object, such as { "version": 1, "kind": "liquid" }.');
+}
+
+function loadKind(data: unknown): Promise<WorldKind> {
+  const { kind } = data as { kind?: unknown };
+  if (KIND_NAMES.includes(kind as KindName)) return KINDS[kind as KindName]();
+  const near = typeof kind === 'string' ? closest(kind, KIND_NAMES) : undefined;
+  const cause = kind === undefined ? 'is missing.' : `${JSON.stringify(kind)} is not a kind that this release has.`;
+  const fix = near ? `Did you mean "${near}"?` : `Give one of: ${KIND_NAMES.map((name) => `"${name}"`).join(', ')}.`;
+  throw badInput(`${cause} ${fix}`, { place: 'kind' });
+}
+
+async function readScene(source: Source): Promise<unknown> {
+  if (isModelFile(source))
+    throw badInput('is a model, not a scene. Name it in a scene as { "mesh": { "file": … } }, and give that scene.');
+  return parseJson(decodeText(await source.read()));
+}
+
+function chooseThreads(host: Host, wanted: number | undefined): number {
+  if (wanted !== undefined && !(Number.isInteger(wanted) && wanted >= 1))
+    throw badInput(`${wanted} is not a number of threads. Give a whole number from 1 up.`, { place: 'threads' });
+  return Math.min(wanted ?? Infinity, host.cores());
+}
+
+/** Reads a scene from wherever it is, applies the overrides, and checks it against the schema of its kind. */
+export async function openScene(host: Host, given: SceneSource, options: SceneOptions): Promise<OpenScene> {
+  const threads = chooseThreads(host, options.threads);
+  const source = typeof given === 'string' || given instanceof URL ? await findSource(host, given) : undefined;
+  const locateInFile = (error: unknown): unknown => (source ? locate(error, { file: source.name }) : error);
+  const findFile = withSuppliedFiles(options.files, source?.sibling ?? host.source);
+  const inputs = source ? [source] : [];
+  const warnings: string[] = [];
+  const warn = (message: string): void => {
+    warnings.push(message);
+    (options.onWarning ?? console.warn)(message);
+  };
+  const context: WorldContext = {
+    threads,
+    memoryLimit: host.memoryLimit(),
+    loadModel: async (file) => loadModel(findFile(file), (input) => inputs.push(input)),
+    warn: (message) => warn(source ? `${source.name}: ${message}` : message),
+  };
+  try {
+    const data = withOverrides(requireObject(source ? await readScene(source) : given), options);
+    const kind = await loadKind(data);
+    const stem = source?.fileName.replace(/\.[^.]*$/, '') || 'scene';
+    return { kind, scene: checkScene(kind.schema, data), context, stem, inputs, warnings, warn, locate: locateInFile };
+  } catch (error) {
+    throw locateInFile(error);
+  }
+}
+
+/** Makes the world of a scene, at frame 0. */
+export async function createSimulation(opened: OpenScene): Promise<Simulation> {
+  try {
+    return await opened.kind.create(opened.scene, opened.context);
+  } catch (error) {
+    throw opened.locate(error);
+  }
+}

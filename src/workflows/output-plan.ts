@@ -1,0 +1,53 @@
+// Decides what a bake will write, and refuses what it cannot before any time is spent.
+import { badInput } from '../core/errors.ts';
+import { TAKE_FORMATS } from '../formats/writers.ts';
+import type { Disk, Source } from './host.ts';
+import { extensionOf } from './sources.ts';
+import type { BakeOptions } from './types.ts';
+
+const PICTURE_FORMATS = ['png', 'gif', 'webm', 'mp4'];
+const PICTURE_SIDE = { min: 16, max: 4096 };
+
+export const isPicture = (path: string): boolean => PICTURE_FORMATS.includes(extensionOf(path));
+
+/** Checks the options that concern outputs, as far as that needs no world. */
+export function checkOutputOptions({ outputs = [], maxBytes, pictureSize }: BakeOptions): void {
+  if (maxBytes !== undefined && !(maxBytes > 0))
+    throw badInput(`${maxBytes} is not a size. Give a number of bytes, or Infinity.`, { place: 'maxBytes' });
+  const { min, max } = PICTURE_SIDE;
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= min && side <= max;
+  if (pictureSize && !(pictureSize.length === 2 && pictureSize.every(fits)))
+    throw badInput(`pictures cannot be ${pictureSize.join('x')}. Give a width and a height from ${min} to ${max}.`);
+  if (!Array.isArray(outputs))
+    throw badInput('is not a list. Give the file names in an array, as ["take.glb"].', { place: 'outputs' });
+  const known: string[] = [...TAKE_FORMATS, ...PICTURE_FORMATS];
+  for (const file of outputs) {
+    const extension = extensionOf(file);
+    if (known.includes(extension)) continue;
+    const cause = extension ? `".${extension}" is not an output format` : 'has no extension to give its format';
+    throw badInput(`${cause}. Use one of ${known.map((format) => `.${format}`).join(', ')}.`, { file });
+  }
+}
+
+/**
+ * The paths to write: those asked for, if none is an input or a repeat, or else a GLB named after the scene.
+ * `disk` is left out when the outputs stay in memory.
+ */
+export async function choosePaths(
+  asked: readonly string[] | undefined,
+  { stem, inputs }: { stem: string; inputs: Source[] },
+  disk?: Disk,
+): Promise<readonly string[]> {
+  const identify = disk?.identify ?? (async (path: string) => path);
+  const read = new Set(disk ? await Promise.all(inputs.flatMap(({ path }) => (path ? identify(path) : []))) : []);
+  const paths = asked ?? [read.has(await identify(`${stem}.glb`)) ? `${stem}-take.glb` : `${stem}.glb`];
+  const written = new Set<string>();
+  for (const file of paths) {
+    const identity = await identify(file);
+    if (read.has(identity))
+      throw badInput('is an input of this scene, and would be overwritten. Choose another name.', { file });
+    if (written.has(identity)) throw badInput('is named as an output twice. Give each output once.', { file });
+    written.add(identity);
+  }
+  return paths;
+}

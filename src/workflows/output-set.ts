@@ -1,0 +1,113 @@
+import { locate } from '../core/errors.ts';
+import type { Frame, FramePart, Stage } from '../core/take.ts';
+import { MemoryStorage, type PendingFile, type Storage } from '../formats/storage.ts';
+import { createWriter, type TakeWriter, type WriterOptions } from '../formats/writers.ts';
+import type { DrawOptions, Renderer } from './host.ts';
+import { isPicture } from './output-plan.ts';
+import { extensionOf } from './sources.ts';
+import type { BakeReport } from './types.ts';
+
+interface Picture {
+  path: string;
+  file: PendingFile;
+  bytes: number;
+}
+
+/** The GLB that pictures are drawn from when the user asked for none. It stays in memory. */
+const PREVIEW = 'preview.glb';
+
+/** The outputs of one take, from opening to commit. One that fails is dropped, and costs the others nothing. */
+export class OutputSet {
+  /** The outputs that are finished, by the path that was asked for. */
+  readonly written = new Map<string, BakeReport['outputs'][number]>();
+  private readonly storage: Storage;
+  private readonly writers = new Map<TakeWriter, string>();
+  private readonly scratch = new MemoryStorage();
+  private pictures: Picture[] = [];
+  private preview?: TakeWriter;
+
+  constructor(storage: Storage) {
+    this.storage = storage;
+  }
+
+  /** Opens every output, so that one that cannot be written is found before the simulation starts. */
+  async open(paths: readonly string[], stage: Stage, options: WriterOptions): Promise<void> {
+    for (const path of paths) {
+      if (isPicture(path)) this.pictures.push({ path, file: await this.storage.create(path), bytes: 0 });
+      else this.writers.set(await createWriter(path, stage, this.storage, options), path);
+    }
+    if (this.pictures.length > 0 && !paths.some((path) => extensionOf(path) === 'glb')) {
+      this.preview = await createWriter(PREVIEW, stage, this.scratch, options);
+      this.writers.set(this.preview, this.pictures[0].path);
+    }
+  }
+
+  /** What must be captured of each frame, or `undefined` if nothing is written. */
+  get needs(): ReadonlySet<FramePart> | undefined {
+    return this.writers.size > 0 ? new Set([...this.writers.keys()].flatMap((writer) => writer.needs)) : undefined;
+  }
+
+  /** Gives the frame to every writer, and then throws the first failure. */
+  write(frame: Frame): Promise<void> {
+    return this.forEachWriter((writer) => writer.write(frame));
+  }
+
+  /** Commits every output but the pictures, and then throws the first failure. */
+  finish(): Promise<void> {
+    return this.forEachWriter(async (writer, path) => {
+      const output = await writer.finish();
+      this.writers.delete(writer);
+      if (writer !== this.preview) this.written.set(path, output);
+    });
+  }
+
+  /** After `finish`, draws and commits the pictures whose formats are `wanted`. */
+  async draw(render: Renderer, wanted: (format: string) => boolean, options: DrawOptions): Promise<void> {
+    const pictures = this.pictures.filter(({ path }) => wanted(extensionOf(path)));
+    const glb = this.finishedGlb();
+    if (pictures.length === 0 || glb === undefined) return;
+    const targets = pictures.map((picture) => ({
+      format: extensionOf(picture.path),
+      async write(bytes: Uint8Array, position: number): Promise<void> {
+        await picture.file.write(bytes, position);
+        picture.bytes = Math.max(picture.bytes, position + bytes.length);
+      },
+    }));
+    await render(glb, targets, options);
+    for (const picture of pictures) {
+      await picture.file.commit();
+      this.pictures = this.pictures.filter((other) => other !== picture);
+      this.written.set(picture.path, { path: picture.path, bytes: picture.bytes });
+    }
+  }
+
+  /** Removes every trace of what is not committed. */
+  async discardRest(): Promise<void> {
+    await Promise.allSettled([
+      ...[...this.writers.keys()].map(async (writer) => writer.abort()),
+      ...this.pictures.map(async ({ file }) => file.discard()),
+    ]);
+    this.writers.clear();
+    this.pictures = [];
+  }
+
+  private finishedGlb(): string | Uint8Array | undefined {
+    const path = [...this.written.keys()].find((name) => extensionOf(name) === 'glb');
+    if (path === undefined) return this.scratch.files.get(PREVIEW);
+    return this.storage instanceof MemoryStorage ? this.storage.files.get(path) : path;
+  }
+
+  private async forEachWriter(action: (writer: TakeWriter, path: string) => void | Promise<void>): Promise<void> {
+    const failures: unknown[] = [];
+    for (const [writer, path] of [...this.writers]) {
+      try {
+        await action(writer, path);
+      } catch (error) {
+        failures.push((error as { file?: string }).file === undefined ? locate(error, { file: path }) : error);
+        this.writers.delete(writer);
+        await Promise.allSettled([writer.abort()]);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+}

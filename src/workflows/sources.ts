@@ -1,0 +1,56 @@
+import { locate } from '../core/errors.ts';
+import type { ModelPart } from '../core/take.ts';
+import { EXAMPLE_NAMES, exampleSource, unknownExample } from './examples.ts';
+import type { Host, Source } from './host.ts';
+import type { SceneOptions } from './types.ts';
+
+/** In lower case and without the dot; empty if there is none. */
+export const extensionOf = (name: string): string => /\.([^./\\]+)$/.exec(name)?.[1].toLowerCase() ?? '';
+
+export const isModelFile = (source: Source): boolean => ['glb', 'gltf', 'obj'].includes(extensionOf(source.fileName));
+
+/** Finds what a user means by a name: a file if there is one, or else a built-in example. */
+export async function findSource(host: Host, location: string | URL): Promise<Source> {
+  if (location instanceof URL || (await host.disk?.hasFile(location))) return host.source(location);
+  if (EXAMPLE_NAMES.includes(location)) return exampleSource(location, host.source);
+  if (host.disk && !/[./\\]/.test(location))
+    throw unknownExample(location, 'is neither a file nor a built-in example.');
+  return host.source(location);
+}
+
+const normalise = (path: string): string => path.replace(/^(\.\/)+/, '');
+
+/** Serves the files that a caller supplied, and leaves the others to `elsewhere`. */
+export function withSuppliedFiles(
+  files: SceneOptions['files'],
+  elsewhere: (path: string) => Source,
+): (path: string) => Source {
+  const supplied = new Map(Object.entries(files ?? {}).map(([name, contents]) => [normalise(name), contents]));
+  const find = (path: string): Source => {
+    const contents = supplied.get(normalise(path));
+    if (contents === undefined) return elsewhere(path);
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    return {
+      name: path,
+      fileName: path.slice(folder.length),
+      read: async () => (typeof contents === 'string' ? new TextEncoder().encode(contents) : new Uint8Array(contents)),
+      sibling: (relativePath) => find(folder + normalise(relativePath)),
+    };
+  };
+  return find;
+}
+
+/** Reads a model with its buffers, materials and textures. `onRead` hears of each file, the model's own included. */
+export async function loadModel(source: Source, onRead?: (file: Source) => void): Promise<ModelPart[]> {
+  const read = (file: Source): Promise<Uint8Array> => {
+    onRead?.(file);
+    return file.read();
+  };
+  const bytes = await read(source).catch((error) => Promise.reject(locate(error, { file: source.name })));
+  const { readModel } = await import('../formats/model/index.ts');
+  try {
+    return await readModel(source.fileName, bytes, (path) => read(source.sibling(path)));
+  } catch (error) {
+    throw locate(error, { file: source.name });
+  }
+}

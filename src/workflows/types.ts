@@ -1,0 +1,108 @@
+// The options and results of the library. Everything here is public.
+import type { Scene } from '../worlds/kinds.ts';
+
+/**
+ * A scene itself, the path or URL of a scene file, or the name of a built-in example.
+ *
+ * @example
+ * const sources: SceneSource[] = ['dam-break', 'scenes/pool.json', new URL('pool.json', import.meta.url)];
+ */
+export type SceneSource = Scene | string | URL;
+
+/**
+ * How a scene is read and run.
+ *
+ * @example
+ * await createWorld('dam-break', { overrides: { resolution: 32, 'liquid[0].velocity': [1, 0, 0] }, threads: 1 });
+ */
+export interface SceneOptions {
+  /** Fields to replace: values by path, or `path=VALUE` strings as `--set` takes them. */
+  overrides?: Readonly<Record<string, unknown>> | readonly string[];
+  /** Replaces the scene's `seed`. */
+  seed?: number;
+  /** The most threads to use. Default, and limit: the number of cores. It never changes the result. */
+  threads?: number;
+  /** The contents of files that the scene names, under those names. Others are read from beside the scene. */
+  files?: Readonly<Record<string, Uint8Array | ArrayBuffer | string>>;
+  /** Hears of whatever does not stop the run. Default: `console.warn`. */
+  onWarning?: (message: string) => void;
+}
+
+/**
+ * How a scene is baked.
+ *
+ * @example
+ * await bake('dam-break', { outputs: ['dam.glb'], maxBytes: 5e6, signal: AbortSignal.timeout(60_000) });
+ */
+export interface BakeOptions extends SceneOptions {
+  /** File names, whose extensions give the formats. Default: a GLB named after the scene. `[]` only simulates. */
+  outputs?: readonly string[];
+  /** Returns the outputs as bytes, and leaves the disk alone. Always so in a browser. */
+  inMemory?: boolean;
+  /** The size budget of a GLB, or `Infinity` for none. */
+  maxBytes?: number;
+  /** The size of pictures and video, in pixels. */
+  pictureSize?: [width: number, height: number];
+  /** Stops the run after the current solver step. The outputs keep the frames so far. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/**
+ * How far one phase of a job has come.
+ *
+ * @example
+ * await bake('dam-break', { onProgress: ({ phase, done, total }) => console.log(phase, done / total) });
+ */
+export interface Progress {
+  /** `simulating`, then `rendering` if there are pictures. Later releases may add phases. */
+  phase: string;
+  /** Frames done. While simulating it includes the finished share of the current frame. */
+  done: number;
+  total: number;
+  /** An estimate for this phase, once there is enough to go on. */
+  secondsLeft?: number;
+}
+
+/**
+ * What `inspect` found, and what every report starts with. The other fields depend on `kind`.
+ *
+ * @example
+ * const { kind, particles } = await inspect('dam-break');
+ */
+export interface Report {
+  kind: string;
+  warnings: string[];
+  [fact: string]: unknown;
+}
+
+/**
+ * What a bake did: the object that `gambol bake --json` prints.
+ *
+ * @example
+ * const { report } = await bake('dam-break');
+ * console.log(`${report.frames} frames in ${report.outputs[0].bytes} bytes`);
+ */
+export interface BakeReport extends Report {
+  /** Frames in the take, frame 0 included. */
+  frames: number;
+  /** Solver steps taken. */
+  steps: number;
+  /** Wall-clock time of the bake. */
+  seconds: number;
+  /** The finished outputs. A sequence has the number of its `files`, and their total size. */
+  outputs: { path: string; bytes: number; files?: number }[];
+}
+
+/**
+ * What `bake` resolves to.
+ *
+ * @example
+ * const { files } = await bake('dam-break', { outputs: ['dam.glb'], inMemory: true });
+ * const glb = files.get('dam.glb');
+ */
+export interface BakeResult {
+  report: BakeReport;
+  /** The outputs by name when they were kept in memory, and otherwise empty. */
+  files: Map<string, Uint8Array>;
+}

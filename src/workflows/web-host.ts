@@ -1,0 +1,42 @@
+import { badInput, GambolError } from '../core/errors.ts';
+import type { Host, Source } from './host.ts';
+
+async function download(url: URL): Promise<Uint8Array> {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw badInput(`the server answered ${response.status} for ${url}. Check the address.`);
+    return new Uint8Array(await response.arrayBuffer());
+  } catch (error) {
+    if (error instanceof GambolError) throw error;
+    throw badInput(`could not be fetched from ${url}. Check the address, and that its server allows the request.`);
+  }
+}
+
+/** A file on the web. What it names is fetched too, so a remote scene can never read the local disk. */
+export function webSource(name: string, base?: string | URL): Source {
+  if (!URL.canParse(name, base)) throw badInput('is not a valid URL. Give the whole address.', { file: name });
+  const url = new URL(name, base);
+  return {
+    name,
+    fileName: url.pathname.slice(url.pathname.lastIndexOf('/') + 1),
+    read: () => download(url),
+    sibling: (relativePath) => webSource(relativePath, url),
+  };
+}
+
+/** A page or a worker. */
+export const webHost: Host = {
+  cores: () => globalThis.navigator?.hardwareConcurrency ?? 1,
+  memoryLimit: () => undefined,
+  // A message is used because a timer is held back 4 ms, and a whole second in a hidden tab.
+  pause: () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    }),
+  source: (location) => webSource(String(location), globalThis.document?.baseURI ?? globalThis.location?.href),
+  openRenderer: async () => {
+    throw new GambolError('failed', 'pictures and video are drawn only in Node. Play the GLB with "gambol/viewer".');
+  },
+};

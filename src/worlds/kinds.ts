@@ -1,0 +1,23 @@
+import type { WorldKind } from '../core/world.ts';
+
+/** Loads a kind on first use, so that a page downloads only the world it runs. `Input` is its scene as written. */
+type Loader<Input> = (() => Promise<WorldKind>) & { input?: Input };
+
+const lazy = <Input>(load: () => Promise<WorldKind>): Loader<Input> => load;
+
+/** Every kind of world, under the name that a scene gives as its `kind`. */
+export const KINDS = {
+  liquid: lazy<import('./liquid/schema.ts').LiquidSceneInput>(async () => (await import('./liquid/kind.ts')).liquid),
+};
+
+export type KindName = keyof typeof KINDS;
+
+export const KIND_NAMES = Object.keys(KINDS) as KindName[];
+
+/**
+ * A scene of any kind, as a user writes it.
+ *
+ * @example
+ * const scene: Scene = { version: 1, kind: 'liquid', liquid: [{ sphere: { center: [0.5, 0.6, 0.5], radius: 0.2 } }] };
+ */
+export type Scene = NonNullable<(typeof KINDS)[KindName]['input']>;
