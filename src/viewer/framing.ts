@@ -1,0 +1,42 @@
+import { Box2, type Box3, MathUtils, type PerspectiveCamera, Vector2, Vector3 } from 'three';
+
+/** How much of the picture's width or height the subject fills. */
+const FILL = 0.92;
+
+export function cornersOf({ min, max }: Box3): Vector3[] {
+  return [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
+}
+
+/** The unit vector at `azimuth` degrees from +Z toward +X, and `elevation` degrees above the floor. */
+export function bearing(azimuth: number, elevation: number): Vector3 {
+  return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - elevation), MathUtils.degToRad(azimuth));
+}
+
+/** Where the camera starts, in degrees: a three-quarter view of the long side, and more nearly face on to a slab. */
+export function homeView(box: Box3): { azimuth: number; elevation: number } {
+  const { x, y, z } = box.getSize(new Vector3());
+  const bulk = MathUtils.smoothstep(Math.min(x, z) / Math.max(x, y, z), 0.05, 0.4);
+  const turn = MathUtils.lerp(14, 24, bulk);
+  return { azimuth: z > 1.2 * x ? 90 - turn : turn, elevation: MathUtils.lerp(14, 24, bulk) };
+}
+
+/** Moves the camera to the home view, with the box centred and filling the picture. Returns the point it looks at. */
+export function frameBox(camera: PerspectiveCamera, box: Box3): Vector3 {
+  const { azimuth, elevation } = homeView(box);
+  const direction = bearing(azimuth, elevation);
+  const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
+  const target = box.getCenter(new Vector3());
+  let distance = box.getSize(new Vector3()).length() / (slope * Math.min(1, camera.aspect));
+  // Perspective couples the distance and the centring, so both are refined together.
+  for (let round = 0; round < 24; round++) {
+    camera.position.copy(target).addScaledVector(direction, distance);
+    camera.lookAt(target);
+    camera.updateMatrixWorld();
+    const corners = cornersOf(box).map((corner) => corner.project(camera));
+    const seen = new Box2().setFromPoints(corners.map(({ x, y }) => new Vector2(x, y)));
+    const centre = seen.getCenter(new Vector2()).multiplyScalar(0.5 * distance * slope);
+    target.add(new Vector3(centre.x * camera.aspect, centre.y, 0).applyQuaternion(camera.quaternion));
+    distance *= Math.sqrt(Math.max(...seen.getSize(new Vector2())) / (2 * FILL));
+  }
+  return target;
+}

@@ -1,0 +1,3 @@
+export { findBrowser } from './find-browser.ts';
+export type { PictureFormat } from './job.ts';
+export { renderTake } from './render-take.ts';

@@ -1,0 +1,22 @@
+// What Node and the page agree on. The page's URLs are relative to its own.
+
+/** `png` is a contact sheet, and the others are video. */
+export type PictureFormat = 'png' | 'gif' | 'webm' | 'mp4';
+
+export interface Job {
+  /** One for each output, in order. */
+  formats: PictureFormat[];
+  size: [width: number, height: number];
+}
+
+/** The functions that each side puts on the page's `window`. */
+export interface PageGlobals {
+  /** Resolves to nothing when all is written, or to what went wrong. */
+  runJob(job: Job): Promise<string | undefined>;
+  reportProgress(done: number, total: number): Promise<void>;
+}
+
+export const TAKE_PATH = 'take.glb';
+export const SCRIPT_PATH = 'page.js';
+/** The page posts bytes here, with `output` and `position` in the query. */
+export const WRITE_PATH = 'write';
