@@ -1,0 +1,111 @@
+import type { Material, ModelPart, Prop } from '../../core/take.ts';
+import { collapseFreely, collapseToGrid } from '../../geometry/decimate/collapse.ts';
+import { compact, firstAlike, gather, mergeVertices } from '../../geometry/mesh-edit.ts';
+import { longestSide, pointBounds, triangleCount } from '../../geometry/mesh-measure.ts';
+import { type ShadedMesh, shade, unitNormals } from '../../geometry/normals.ts';
+import { unitQuaternion } from './animation.ts';
+import { GlbDocument } from './document.ts';
+import { Materials } from './materials.ts';
+import { addPrimitive } from './primitives.ts';
+
+const PLAIN: Material = { name: 'plain', color: [0.6, 0.6, 0.6, 1], roughness: 0.7 };
+/** Faces that meet at over 40° are creased. */
+const CREASE_COSINE = 0.766;
+/** A simplified part keeps at least this many triangles, which is what a box has. */
+const FEWEST_TRIANGLES = 12;
+
+const samePlace = (positions: Float32Array) => firstAlike(positions, (x, y, z) => `${x} ${y} ${z}`);
+
+/** Shades across the seams of a texture, where vertices are doubled, and then gives each side its own u, v back. */
+function shadePart(part: ModelPart): ShadedMesh & ModelPart {
+  const welded = samePlace(part.positions);
+  const shaded = shade({ ...part, indices: part.indices.map((vertex) => welded[vertex]) }, { cosine: CREASE_COSINE });
+  if (!part.uvs) return shaded;
+  const vertices = new Map<string, number>();
+  const corners: number[] = [];
+  const indices = part.indices.map((vertex, corner) => {
+    const key = `${vertex} ${shaded.indices[corner]}`;
+    if (!vertices.has(key)) vertices.set(key, corners.push(corner) - 1);
+    return vertices.get(key) as number;
+  });
+  const [originals, smoothed] = [part, shaded].map((mesh) => corners.map((corner) => mesh.indices[corner]));
+  return {
+    positions: gather(part.positions, 3, originals),
+    normals: gather(shaded.normals, 3, smoothed),
+    uvs: gather(part.uvs, 2, originals),
+    indices,
+  };
+}
+
+function addPart(document: GlbDocument, materials: Materials, part: ModelPart) {
+  const { texture, ...untextured } = part.material ?? PLAIN;
+  const uvs = texture && part.uvs;
+  const mesh = part.normals ? { ...part, uvs, normals: unitNormals(part.normals) } : shadePart({ ...part, uvs });
+  const thickness = longestSide(pointBounds(part.positions)) / 2;
+  const material = materials.add(uvs ? { ...untextured, texture } : untextured, { thickness, doubleSided: true });
+  return addPrimitive(document, mesh, material);
+}
+
+/** Adds a node for each prop, so that prop k is node k of a new document. No name starts with `reserved`. */
+export function addProps(document: GlbDocument, materials: Materials, props: Prop[], reserved?: string): void {
+  const taken = new Set<string>();
+  for (const prop of props) {
+    const stem = reserved && prop.name.startsWith(reserved) ? `prop_${prop.name}` : prop.name;
+    let name = stem;
+    for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
+    taken.add(name);
+    const primitives = prop.parts.filter(triangleCount).map((part) => addPart(document, materials, part));
+    const mesh = primitives.length > 0 ? document.add('meshes', { name, primitives }) : undefined;
+    document.add('nodes', {
+      name,
+      mesh,
+      translation: prop.pose.position,
+      rotation: unitQuaternion(prop.pose.rotation),
+    });
+  }
+}
+
+/** What the props add to a file. */
+export function propBytes(props: Prop[]): number {
+  const document = new GlbDocument();
+  const empty = document.bytes;
+  addProps(document, new Materials(document), props);
+  return document.bytes - empty;
+}
+
+/** Keeps `share` of the triangles. Texture seams are kept if that count can be met without crossing them. */
+function simplifyPart(part: ModelPart, share: number): ModelPart {
+  const triangles = Math.max(FEWEST_TRIANGLES, Math.floor(share * triangleCount(part)));
+  if (triangleCount(part) <= triangles) return part;
+  const goal = { triangles, error: longestSide(pointBounds(part.positions)) };
+  if (part.uvs && part.material?.texture) {
+    const { mesh } = collapseFreely(part, goal);
+    if (triangleCount(mesh) <= triangles)
+      return { ...mesh, uvs: gather(part.uvs, 2, mesh.sources), material: part.material };
+  }
+  const welded = compact({ ...part, indices: mergeVertices(part.indices, samePlace(part.positions)) });
+  let { mesh } = collapseFreely(welded, goal);
+  if (triangleCount(mesh) > triangles) mesh = collapseToGrid(mesh, triangles).mesh;
+  return { positions: mesh.positions, indices: mesh.indices, material: part.material };
+}
+
+const withoutTexture = (part: ModelPart): ModelPart => ({ ...part, uvs: undefined });
+
+/**
+ * Makes the props smaller until they take at most `room` bytes, or cannot get smaller. Textures go if they would take
+ * over half of the room; then triangles go.
+ */
+export function shrinkProps(props: Prop[], room: number): Prop[] {
+  const mapParts = (from: Prop[], change: (part: ModelPart) => ModelPart) =>
+    from.map((prop) => ({ ...prop, parts: prop.parts.map(change) }));
+  const images = new Set(props.flatMap(({ parts }) => parts.map(({ material }) => material?.texture?.bytes)));
+  const imageBytes = [...images].reduce((sum, image) => sum + (image?.length ?? 0), 0);
+
+  let smaller = imageBytes > room / 2 ? mapParts(props, withoutTexture) : props;
+  for (let bytes = propBytes(smaller), before = Infinity; bytes > room && bytes < before; bytes = propBytes(smaller)) {
+    const share = (0.9 * room) / bytes;
+    smaller = mapParts(smaller, (part) => simplifyPart(part, share));
+    before = bytes;
+  }
+  return smaller;
+}

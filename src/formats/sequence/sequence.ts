@@ -1,0 +1,56 @@
+import { badInput } from '../../core/errors.ts';
+import type { TriangleMesh } from '../../core/take.ts';
+import { EMPTY_MESH } from '../../geometry/mesh-edit.ts';
+import type { PendingFile } from '../storage.ts';
+import type { OpenWriter } from '../take-writer.ts';
+
+/** Yields one file in chunks, each of which is good until the next is asked for. */
+export type MeshEncoder = (mesh: TriangleMesh, name: string) => Iterable<Uint8Array>;
+
+/** Splits a path at its frame number: `####` or `%04d` in the file's name, or else a new `_0000` at its end. */
+function numbering(path: string, frames: number): { before: string; digits: number; after: string } {
+  const marked = /^(.*?)(#+|%(\d?\d?)d)([^/\\#]*)$/s.exec(path);
+  if (marked) {
+    const [, before, mark, width, after] = marked;
+    return { before, digits: width === undefined ? mark.length : Math.max(1, Number(width)), after };
+  }
+  const dot = path.lastIndexOf('.');
+  return { before: `${path.slice(0, dot)}_`, digits: Math.max(4, String(frames - 1).length), after: path.slice(dot) };
+}
+
+/** Makes a writer that gives each frame's surface a file of its own, at full detail. */
+export function meshSequence(encode: MeshEncoder): OpenWriter {
+  return async (path, { surface, frames }, storage, { warn }) => {
+    if (!surface) throw badInput('this take has no surface to write as meshes. Write a .glb instead.', { file: path });
+    const { before, digits, after } = numbering(path, frames);
+    const nameOf = (index: number) => before + String(index).padStart(digits, '0') + after;
+    const written = { path: before + '#'.repeat(digits) + after, bytes: 0, files: 0 };
+    // The first file is opened now, so that a path that cannot be written is found before the simulation runs.
+    let file: PendingFile = await storage.create(nameOf(0));
+
+    return {
+      needs: ['surface'],
+      async write(frame) {
+        if (written.files > 0) file = await storage.create(nameOf(written.files));
+        let bytes = 0;
+        for (const chunk of encode(frame.surface ?? EMPTY_MESH, surface.name)) {
+          await file.write(chunk);
+          bytes += chunk.length;
+        }
+        await file.commit();
+        written.bytes += bytes;
+        written.files++;
+      },
+      async finish() {
+        await file.discard();
+        // What is left of an earlier, longer take would play as the end of this one.
+        let stale = 0;
+        while (written.files > 0 && (await storage.remove(nameOf(written.files + stale)))) stale++;
+        if (stale > 0)
+          warn(`${written.path}: removed frames ${written.files} to ${written.files + stale - 1} of an earlier take.`);
+        return written;
+      },
+      abort: () => file.discard(),
+    };
+  };
+}

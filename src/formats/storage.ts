@@ -1,0 +1,89 @@
+// Where writers put their bytes. They know only these interfaces, so they run in a browser as they do in Node.
+
+/** A file that appears under its name only when it is committed. Until then an older file of that name is intact. */
+export interface PendingFile {
+  /** Appends, or writes at `position`. The caller may reuse `bytes` once the promise settles. */
+  write(bytes: Uint8Array, position?: number): Promise<void>;
+  commit(): Promise<void>;
+  /** Gives the file up. Safe to call twice, and does nothing after `commit`. */
+  discard(): Promise<void>;
+}
+
+/** Nameless room for bytes that are read back later. */
+export interface ScratchFile {
+  /** Appends, or writes at `position`. */
+  write(bytes: Uint8Array, position?: number): Promise<void>;
+  /** The range must have been written. */
+  read(position: number, length: number): Promise<Uint8Array>;
+  /** Frees the room. Safe to call twice. */
+  discard(): Promise<void>;
+}
+
+export interface Storage {
+  /** Fails at once if `name` cannot be written. */
+  create(name: string): Promise<PendingFile>;
+  /** Scratch room for the making of the file `name`. */
+  scratch(name: string): Promise<ScratchFile>;
+  /** Removes a file, and says whether there was one. */
+  remove(name: string): Promise<boolean>;
+}
+
+class MemoryFile implements ScratchFile {
+  private bytes = new Uint8Array(0);
+  size = 0;
+
+  async write(bytes: Uint8Array, position = this.size): Promise<void> {
+    const end = position + bytes.length;
+    if (end > this.bytes.length) {
+      const grown = new Uint8Array(Math.max(end, Math.ceil(1.5 * this.bytes.length)));
+      grown.set(this.bytes);
+      this.bytes = grown;
+    }
+    this.bytes.set(bytes, position);
+    this.size = Math.max(this.size, end);
+  }
+
+  async read(position: number, length: number): Promise<Uint8Array> {
+    return this.bytes.slice(position, position + length);
+  }
+
+  async discard(): Promise<void> {
+    this.bytes = new Uint8Array(0);
+    this.size = 0;
+  }
+}
+
+/**
+ * Keeps files in a map, for browsers and tests.
+ *
+ * @example
+ * const storage = new MemoryStorage();
+ * const writer = await createWriter('splash.glb', stage, storage, { warn: console.warn });
+ * for (const frame of frames) await writer.write(frame);
+ * await writer.finish();
+ * const glb = storage.files.get('splash.glb');
+ */
+export class MemoryStorage implements Storage {
+  /** The committed files, by name. */
+  readonly files = new Map<string, Uint8Array>();
+
+  async create(name: string): Promise<PendingFile> {
+    const file = new MemoryFile();
+    return {
+      write: (bytes, position) => file.write(bytes, position),
+      commit: async () => {
+        this.files.set(name, await file.read(0, file.size));
+        await file.discard();
+      },
+      discard: () => file.discard(),
+    };
+  }
+
+  async scratch(): Promise<ScratchFile> {
+    return new MemoryFile();
+  }
+
+  async remove(name: string): Promise<boolean> {
+    return this.files.delete(name);
+  }
+}

@@ -1,0 +1,40 @@
+import { badInput } from '../core/errors.ts';
+import type { Stage } from '../core/take.ts';
+import type { Storage } from './storage.ts';
+import type { OpenWriter, TakeWriter, WriterOptions } from './take-writer.ts';
+
+export type { TakeWriter, WriterOptions, WrittenOutput } from './take-writer.ts';
+
+/** Each writer is loaded when it is first asked for. */
+const WRITERS = new Map<string, () => Promise<OpenWriter>>([
+  ['glb', async () => (await import('./glb/writer.ts')).openGlb],
+  ['ply', async () => (await import('./sequence/ply.ts')).openPlySequence],
+  ['obj', async () => (await import('./sequence/obj.ts')).openObjSequence],
+  ['csv', async () => (await import('./tracks.ts')).openTracks],
+]);
+
+/** The extensions that `createWriter` knows, without their dots. */
+export const TAKE_FORMATS: readonly string[] = [...WRITERS.keys()];
+
+/**
+ * Opens a writer for the format that the extension names. It fails here, before any frame is simulated, if the path
+ * cannot be written or the format cannot hold this take.
+ *
+ * @example
+ * const writer = await createWriter('splash.glb', stage, storage, { maxBytes: 5e6, warn: console.warn });
+ * for (const frame of frames) await writer.write(frame);
+ * const { bytes } = await writer.finish();
+ */
+export async function createWriter(
+  path: string,
+  stage: Stage,
+  storage: Storage,
+  options: WriterOptions,
+): Promise<TakeWriter> {
+  const load = WRITERS.get(/\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? '');
+  if (!load) {
+    const known = TAKE_FORMATS.map((format) => `.${format}`).join(', ');
+    throw badInput(`the extension names no format for a take. Use one of ${known}.`, { file: path });
+  }
+  return (await load())(path, stage, storage, options);
+}
