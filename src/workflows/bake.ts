@@ -97,7 +97,7 @@ export async function bake(host: Host, given: SceneSource, options: BakeOptions 
     };
     await record().catch(note);
     const facts = { kind: opened.scene.kind, frames, steps: world.steps, ...world.report() };
-    await outputs.finish().catch(note);
+    if (frames > 0) await outputs.finish().catch(note);
 
     if (renderer instanceof GambolError) note(renderer);
     else if (renderer && frames > 0) {

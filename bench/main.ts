@@ -1,0 +1,36 @@
+// npm run bench -- [--runs N] [PART ...]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Argument, Command } from 'commander';
+import { wholeNumberFrom } from '../src/cli/values.ts';
+import { nodeHost } from '../src/workflows/node-host.ts';
+import { againstMantaflow, foxSplash, scaling, twoThreads } from './liquid.ts';
+import type { Bench } from './measure.ts';
+import { startUp } from './start-up.ts';
+
+const PARTS: Record<string, [title: string, measure: (bench: Bench) => void]> = {
+  'start-up': ['the command itself', startUp],
+  mantaflow: ['dam-break-64 beside mantaflow, on the same steps', againstMantaflow],
+  threads: ['dam-break-64 on one thread and on two', twoThreads],
+  scaling: ['the dam break at 64³ and 128³, on one thread', scaling],
+  fox: ['fox-splash, from scene to GLB', foxSplash],
+};
+
+const program = new Command('npm run bench --')
+  .addArgument(new Argument('[parts...]', 'the parts to run (default: all)').choices(Object.keys(PARTS)))
+  .option('--runs <n>', 'runs of each measurement', wholeNumberFrom(1), 3)
+  .parse();
+const { runs } = program.opts<{ runs: number }>();
+
+console.log(`${cpus()[0]?.model}, ${nodeHost.cores()} cores, Node ${process.versions.node}. Medians of ${runs}.`);
+const scratch = mkdtempSync(join(tmpdir(), 'gambol-bench-'));
+try {
+  for (const name of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
+    const [title, measure] = PARTS[name];
+    console.log(`\n${name}: ${title}`);
+    measure({ runs, scratch });
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

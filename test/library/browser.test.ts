@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { build } from 'esbuild';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { bake } from '../../src/index.node.ts';
+import { findBrowser } from '../../src/workflows/render/index.ts';
+import { launchBrowser } from '../../src/workflows/render/launch-browser.ts';
+import { TETRAHEDRON, withMesh, workspace } from '../cli/run.ts';
+import { lacks, root } from '../support/needs.ts';
+
+const SCENE = { ...withMesh('rock.obj'), resolution: 20 };
+const OUTPUTS = ['take.glb', 'take.csv'];
+
+/** A user's code. It imports the built package by name, and runs in a page or as a worker. */
+const APP = `
+  import { bake } from 'gambol';
+  let workers = 0;
+  globalThis.Worker = new Proxy(Worker, { construct: (Real, args) => (workers++, new Real(...args)) });
+  export async function run() {
+    const { files } = await bake('rocky.json', { outputs: ${JSON.stringify(OUTPUTS)}, threads: 2 });
+    const digests = await Promise.all([...files.values()].map((bytes) => crypto.subtle.digest('SHA-256', bytes)));
+    return { digests: digests.map((digest) => [...new Uint8Array(digest)]), workers };
+  }
+  if (!globalThis.document) run().then(postMessage, (error) => postMessage(String(error)));
+`;
+
+function hasBrowser(): boolean {
+  try {
+    return Boolean(findBrowser());
+  } catch {
+    return false;
+  }
+}
+
+describe.skipIf(lacks('Chromium', hasBrowser()))('with Chromium', () => {
+  let browser: Browser;
+  let server: Server;
+  let site: string;
+  let digests: number[][];
+
+  beforeAll(async () => {
+    const { outputFiles } = await build({
+      stdin: { contents: APP, resolveDir: root },
+      bundle: true,
+      format: 'esm',
+      platform: 'browser',
+      write: false,
+    });
+    const files: Record<string, [type: string, body: string]> = {
+      '': ['text/html', '<!doctype html>'],
+      'app.js': ['text/javascript', outputFiles[0].text],
+      'rocky.json': ['application/json', JSON.stringify(SCENE)],
+      'rock.obj': ['text/plain', TETRAHEDRON],
+    };
+    server = createServer(({ url = '' }, reply) => {
+      const [, folder, name] = url.split('/');
+      if (!(name in files)) return void reply.writeHead(404).end();
+      if (folder === 'isolated')
+        reply
+          .setHeader('Cross-Origin-Opener-Policy', 'same-origin')
+          .setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+      reply.writeHead(200, { 'Content-Type': files[name][0] }).end(files[name][1]);
+    });
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    browser = await launchBrowser(findBrowser());
+
+    const inNode = await bake(SCENE, {
+      outputs: OUTPUTS,
+      inMemory: true,
+      threads: 1,
+      files: { 'rock.obj': TETRAHEDRON },
+    });
+    digests = [...inNode.files.values()].map((bytes) => [...createHash('sha256').update(bytes).digest()]);
+  });
+
+  afterAll(async () => {
+    await browser?.close();
+    server?.close();
+  });
+
+  async function evaluate(folder: string, script: string): Promise<unknown> {
+    const page = await browser.newPage();
+    await page.goto(`${site}/${folder}/`);
+    return page.evaluate(script).finally(() => page.close());
+  }
+
+  test.each(['plain', 'isolated'])('a %s page bakes the same bytes as Node, on one thread', async (folder) => {
+    expect(await evaluate(folder, `import('./app.js').then((app) => app.run())`)).toEqual({ digests, workers: 0 });
+  });
+
+  test('a worker of an isolated page bakes the same bytes on two threads', async () => {
+    const inWorker = `new Promise((resolve, reject) => {
+      const worker = new Worker('app.js', { type: 'module' });
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(message));
+    })`;
+    const cores = (await evaluate('isolated', 'navigator.hardwareConcurrency')) as number;
+    expect(await evaluate('isolated', inWorker)).toEqual({ digests, workers: Math.min(cores, 2) - 1 });
+  });
+
+  test('the command draws a contact sheet without leaving a GLB behind', async () => {
+    const space = workspace();
+    const { outputs } = await space.report('bake', 'small.json', '-o', 'sheet.png', '--picture-size', '160x90');
+    expect(space.list()).toEqual(['sheet.png', 'small.json']);
+    expect(outputs).toEqual([{ path: 'sheet.png', bytes: space.read('sheet.png').length }]);
+    expect(space.read('sheet.png').toString('latin1', 1, 4)).toBe('PNG');
+  });
+});

@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { describe, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { findViolations } from '../../scripts/import-rule.ts';
+import { sceneReference } from '../../scripts/scene-reference.ts';
+import { root } from '../support/needs.ts';
+
+describe('the built package', () => {
+  test.each(['node', 'browser'])('exports only what is promised, under the %s condition', (condition) => {
+    const script = `console.log(Object.keys(await import('gambol')).join())`;
+    const args = [`--conditions=${condition}`, '--input-type=module', '-e', script];
+    const names = execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
+    expect(names.trim()).toBe('BakeError,GambolError,bake,createWorld,inspect');
+  });
+
+  test('has every file that its exports name', () => {
+    const targets = [manifest.exports['.'], manifest.exports['./viewer']].flatMap(Object.values);
+    expect(targets.filter((path) => !existsSync(join(root, path)))).toEqual([]);
+    expect(createRequire(import.meta.url)('gambol/schemas/liquid.json').required).toEqual(['version', 'kind']);
+  });
+
+  test('loads no world and no model reader until one is needed', async () => {
+    const { outputFiles } = await build({
+      entryPoints: [join(root, manifest.exports['.'].browser)],
+      bundle: true,
+      format: 'esm',
+      write: false,
+      plugins: [
+        {
+          name: 'static imports only',
+          setup: (bundler) =>
+            bundler.onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : null)),
+        },
+      ],
+    });
+    expect(outputFiles[0].text).toContain('GambolError');
+    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.|node_modules\/(three|@gltf-transform)/);
+  });
+});
+
+test('docs/scenes.md is what "npm run docs" makes from the schemas', async () => {
+  expect(readFileSync(join(root, 'docs', 'scenes.md'), 'utf8').replaceAll('\r', '')).toBe(await sceneReference());
+});
+
+describe('the import rule', () => {
+  const check = (sources: Record<string, string>): string[] => findViolations(new Map(Object.entries(sources)));
+
+  test('allows imports toward core, and Node modules that a browser never loads', () => {
+    const sources = {
+      'index.ts': `import type { Disk } from './formats/disk.ts'; export * from './worlds/kinds.ts';`,
+      'worlds/kinds.ts': `import('./cloth/kind.ts');`,
+      'worlds/cloth/kind.ts': `import './schema.ts'; import '../../core/take.ts';`,
+      'formats/disk.ts': `import 'node:fs';`,
+    };
+    expect(check(sources)).toEqual([]);
+  });
+
+  test.each([
+    [{ 'core/a.ts': `import type { B } from '../formats/b.ts';` }, 'core may not depend on formats'],
+    [{ 'formats/a.ts': `await import('../cli/b.ts');` }, 'formats may not depend on cli'],
+    [{ 'worlds/cloth/a.ts': `export * from '../liquid/b.ts';` }, 'one world may not know another'],
+    [{ 'index.ts': `import('./core/a.ts');`, 'core/a.ts': `import 'fs';` }, 'a browser loads it: index.ts → core/a.ts'],
+    [{ 'utils/a.ts': '' }, '"utils" is not a layer'],
+  ])('catches %j', (sources, message) => {
+    expect(check(sources)).toEqual([expect.stringContaining(message)]);
+  });
+});
