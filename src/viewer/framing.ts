@@ -1,7 +1,7 @@
 import { Box2, type Box3, MathUtils, type PerspectiveCamera, Vector2, Vector3 } from 'three';
 
 /** How much of the picture's width or height the subject fills. */
-const FILL = 0.92;
+const FILL = 0.94;
 
 export function cornersOf({ min, max }: Box3): Vector3[] {
   return [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
@@ -16,8 +16,8 @@ export function bearing(azimuth: number, elevation: number): Vector3 {
 export function homeView(box: Box3): { azimuth: number; elevation: number } {
   const { x, y, z } = box.getSize(new Vector3());
   const bulk = MathUtils.smoothstep(Math.min(x, z) / Math.max(x, y, z), 0.05, 0.4);
-  const turn = MathUtils.lerp(14, 24, bulk);
-  return { azimuth: z > 1.2 * x ? 90 - turn : turn, elevation: MathUtils.lerp(14, 24, bulk) };
+  const turn = MathUtils.lerp(16, 27, bulk);
+  return { azimuth: z > 1.2 * x ? 90 - turn : turn, elevation: MathUtils.lerp(14, 22, bulk) };
 }
 
 /** Moves the camera to the home view, with the box centred and filling the picture. Returns the point it looks at. */

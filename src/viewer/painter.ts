@@ -10,7 +10,6 @@ import {
   NeutralToneMapping,
   type PerspectiveCamera,
   Plane,
-  PMREMGenerator,
   Scene,
   type ShaderMaterial,
   Vector3,
@@ -21,6 +20,7 @@ import { GambolError } from '../core/errors.ts';
 import { drawLayers, Layer } from './layers.ts';
 import type { Drawable, Model } from './model.ts';
 import { createBackdrop, createSetting, fitSetting } from './setting.ts';
+import { lightWithSky } from './sky.ts';
 import { Sunlight } from './sunlight.ts';
 import { createLayersMaterial, createWaterInputs, createWaterMaterial, type WaterInputs } from './water.ts';
 
@@ -67,17 +67,16 @@ export class Painter {
   private readonly setting = createSetting();
   private readonly sunlight = new Sunlight(this.setting);
   private readonly sun = createSun();
-  private readonly backdrop = createBackdrop(this.setting, false);
+  private readonly backdrop = createBackdrop(this.setting);
   private readonly outline = new LineSegments(
     new EdgesGeometry(new BoxGeometry().translate(0, 0.5, 0)),
-    new LineBasicMaterial({ color: 0x4a6078, opacity: 0.35, transparent: true, depthWrite: false }),
+    new LineBasicMaterial({ color: 0xdcecff, opacity: 0.28, transparent: true, depthWrite: false }),
   );
   private readonly solids: WebGLRenderTarget;
   private readonly layers = new WebGLRenderTarget(1, 1, { type: HalfFloatType, depthBuffer: false });
   private readonly waterInputs: WaterInputs;
   private readonly layersMaterial: ShaderMaterial;
   private readonly waterMaterial: ShaderMaterial;
-  private environment?: WebGLRenderTarget;
   private model?: Model;
 
   constructor(renderer: WebGLRenderer) {
@@ -94,7 +93,6 @@ export class Painter {
     this.outline.visible = false;
     this.scene.add(this.sun, this.sun.target, this.backdrop, this.outline);
     this.scene.matrixWorldAutoUpdate = false;
-    this.scene.environmentIntensity = 0.55;
   }
 
   show(model: Model): void {
@@ -105,14 +103,16 @@ export class Painter {
     this.sun.position.copy(this.sun.target.position).addScaledVector(this.setting.toSun.value, 3);
     this.outline.visible = this.setting.tank.value > 0;
     model.box.getSize(this.outline.scale);
-    for (const solid of model.solids) prepareSolid(solid);
+    for (const solid of model.solids) {
+      prepareSolid(solid);
+      lightWithSky(solid.material, this.setting.toSkyFrame);
+    }
     for (const body of model.water) {
       body.material = this.waterMaterial;
       body.layers.set(Layer.water);
     }
     this.scene.add(model.root);
     this.scene.updateMatrixWorld(true);
-    if (model.solids.length > 0) this.captureEnvironment();
   }
 
   resize(width: number, height: number): void {
@@ -140,24 +140,11 @@ export class Painter {
     const { backdrop, outline } = this;
     const parts = [backdrop.geometry, backdrop.material, outline.geometry, outline.material];
     const passes = [this.sunlight, this.solids, this.layers, this.layersMaterial, this.waterMaterial];
-    for (const resource of [...parts, ...passes, this.sun, this.environment]) resource?.dispose();
+    for (const resource of [...parts, ...passes, this.sun]) resource.dispose();
   }
 
   private startPass(target: WebGLRenderTarget | null): void {
     this.renderer.setRenderTarget(target);
     this.renderer.clear();
-  }
-
-  /** Gives three.js's materials the sky that the water reflects. */
-  private captureEnvironment(): void {
-    const generator = new PMREMGenerator(this.renderer);
-    const sky = createBackdrop(this.setting, true);
-    this.environment?.dispose();
-    this.environment = generator.fromScene(new Scene().add(sky), 0, 0.1, 10, {
-      size: 32,
-      position: new Vector3(0, 9, 0),
-    });
-    this.scene.environment = this.environment.texture;
-    for (const resource of [generator, sky.geometry, sky.material]) resource.dispose();
   }
 }

@@ -16,6 +16,7 @@ import {
 } from 'three';
 import { bearing, homeView } from './framing.ts';
 import type { Model } from './model.ts';
+import { SKY_GLSL } from './sky.ts';
 
 /** The uniforms that every shader of the viewer shares. */
 export function createSetting() {
@@ -57,8 +58,8 @@ export function fitSetting(setting: Setting, model: Model): void {
 }
 
 export const SETTING_GLSL = /* glsl */ `
+${SKY_GLSL}
 uniform vec3 toSun;
-uniform mat3 toSkyFrame;
 uniform vec3 boxSize;
 uniform float tank;
 uniform float tileSize;
@@ -67,28 +68,8 @@ uniform sampler2D sunlight;
 uniform float refractiveIndex;
 uniform vec3 absorption;
 
-const vec3 HAZE = vec3(0.60, 0.66, 0.73);
-const vec3 SUN_ON_FLOOR = vec3(0.56, 0.50, 0.41);
-const vec3 SKY_ON_FLOOR = vec3(0.44, 0.50, 0.59);
-
-// A rectangular lamp, given by its centre and half size on the plane one unit along its axis.
-float lamp(vec2 across, float along, vec2 centre, vec2 halfSize, float blur) {
-  vec2 outside = abs(across / max(along, 1e-3) - centre) - halfSize;
-  vec2 cover = 1.0 - smoothstep(-blur, blur, outside);
-  return cover.x * cover.y;
-}
-
-// Water reflects only a few percent, so it takes lamps much brighter than the sky to show its shape.
-vec3 sky(vec3 direction, float blur) {
-  vec3 d = toSkyFrame * direction;
-  vec3 colour = mix(HAZE * 1.25, vec3(0.30, 0.52, 0.95), smoothstep(0.0, 0.7, d.y));
-  float soft = 0.07 + blur;
-  float lamps = 5.0 * lamp(d.xy, -d.z, vec2(-0.55, 0.80), vec2(0.50, 0.20), soft);
-  lamps += 3.0 * lamp(d.zy, d.x, vec2(-0.45, 0.55), vec2(0.22, 0.45), soft);
-  lamps += 9.0 * lamp(d.zy, -d.x, vec2(0.10, 0.70), vec2(0.45, 0.35), soft);
-  lamps += 9.0 * lamp(d.xz, d.y, vec2(0.10, 0.25), vec2(0.55, 0.22), soft);
-  return colour + lamps * vec3(1.0, 0.98, 0.95);
-}
+const vec3 SUN_ON_FLOOR = vec3(0.70, 0.62, 0.50);
+const vec3 SKY_ON_FLOOR = vec3(0.32, 0.38, 0.48);
 
 // 'blur' is the pixel's footprint on the floor. Each pattern is averaged over it, so that none shimmers.
 vec3 floorAt(vec2 point, vec2 blur) {
@@ -99,13 +80,13 @@ vec3 floorAt(vec2 point, vec2 blur) {
   vec2 within = clamp((0.5 * boxSize.xz - abs(point)) / (blur + 1e-5) + 0.5, 0.0, 1.0);
   float inTank = tank * within.x * within.y;
   float far = dot(point, point);
-  float pattern = 0.07 * stripes.x * stripes.y - 0.22 * max(joints.x, joints.y);
-  vec3 albedo = mix(vec3(0.70, 0.70, 0.70), vec3(0.86, 0.85, 0.82), inTank) * (1.0 + pattern * mix(0.6, 1.4, inTank));
+  float pattern = 0.09 * stripes.x * stripes.y - 0.22 * max(joints.x, joints.y);
+  vec3 albedo = mix(vec3(0.46, 0.48, 0.50), vec3(0.74, 0.74, 0.72), inTank) * (1.0 + pattern * mix(0.6, 1.4, inTank));
 
   vec2 place = (toSunlight * vec4(point.x, 0.0, point.y, 1.0)).xy;
   vec3 sun = 2.0 * textureLod(sunlight, 0.5 + 0.5 * place, 0.0).rgb;
   if (max(abs(place.x), abs(place.y)) > 0.99) sun = vec3(1.0);
-  return mix(albedo * (SKY_ON_FLOOR + SUN_ON_FLOOR * sun), HAZE, smoothstep(0.5, 9.0, far));
+  return mix(albedo * (SKY_ON_FLOOR + SUN_ON_FLOOR * sun), HAZE, 1.0 - exp(-0.42 * far));
 }
 
 // Where a downward ray meets the floor. A level or rising ray meets it far out in the haze.
@@ -122,8 +103,8 @@ export function screenTriangle(material: ShaderMaterial): Mesh<BufferGeometry, S
   return mesh;
 }
 
-/** Fills what nothing else covers. With `lamps` it shows the sky that things reflect, and without, only haze. */
-export function createBackdrop(setting: Setting, lamps: boolean): Mesh<BufferGeometry, ShaderMaterial> {
+/** Fills what nothing else covers. The sky shows only in reflections: here the floor fades into haze. */
+export function createBackdrop(setting: Setting): Mesh<BufferGeometry, ShaderMaterial> {
   const material = new ShaderMaterial({
     uniforms: setting,
     depthWrite: false,
@@ -139,7 +120,7 @@ export function createBackdrop(setting: Setting, lamps: boolean): Mesh<BufferGeo
       void main() {
         vec2 hit = floorHit(cameraPosition, ray);
         vec3 ground = floorAt(hit, fwidth(hit));
-        gl_FragColor = vec4(ray.y < 0.0 ? ground : ${lamps ? 'sky(normalize(ray), 0.1)' : 'HAZE'}, 1.0);
+        gl_FragColor = vec4(ray.y < 0.0 ? ground : HAZE, 1.0);
         #include <tonemapping_fragment>
         #include <colorspace_fragment>
       }`,

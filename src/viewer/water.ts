@@ -152,7 +152,7 @@ export function createWaterMaterial(setting: Setting, inputs: WaterInputs): Shad
         return colour * kept + 0.3 * exp(-1.9 * absorption / mean) * (1.0 - exp(-mean * path));
       }
 
-      vec3 transmitted(vec3 view, vec3 normal) {
+      vec3 transmitted(vec3 view, vec3 normal, float cap) {
         vec3 bent = refract(view, normal, 1.0 / refractiveIndex);
         vec2 here = gl_FragCoord.xy * pixel;
         float thickness = max(smoothed(layers, here).r, 0.0);
@@ -163,14 +163,17 @@ export function createWaterMaterial(setting: Setting, inputs: WaterInputs): Shad
         vec4 sums = smoothed(layers, there);
         vec4 solid = smoothed(solids, there);
 
-        vec2 hit = floorHit(worldPoint, bent);
-        vec3 beyond = mix(floorAt(hit, fwidth(hit)), HAZE, smoothstep(-0.08, 0.0, bent.y));
-        float path = min(max(sums.r, 0.0), worldPoint.y / max(-bent.y, 1e-3));
+        float toFloor = worldPoint.y / max(-bent.y, 1e-3);
+        float path = min(max(sums.r, 0.0), toFloor);
+        // A ray that leaves the water before it reaches the floor bends about as much again, as in a lens.
+        vec3 onward = normalize(bent + (bent - view) * (1.0 - cap) * smoothstep(0.6, 0.1, path / (toFloor + 1e-4)));
+        vec2 hit = floorHit(worldPoint, onward);
+        vec3 beyond = floorAt(hit, fwidth(hit)) + vec3(0.5, 0.65, 0.8) * smoothstep(-0.25, 0.5, onward.y) + 0.06;
         // Light on the floor has also come down through the water, and light mirrored inside it has gone further.
-        vec3 colour = through(beyond, 1.25 * path + 0.025 + 0.16 * min(sums.b, 2.0));
-        colour *= 1.0 - 0.3 * min(sums.b, 1.0);
+        vec3 colour = through(beyond, 1.4 * path + 0.09 + 0.12 * cap + 0.16 * min(sums.b, 2.0));
+        colour *= (1.0 - 0.3 * min(sums.b, 1.0)) * (1.0 - 0.2 * cap);
         colour += 0.35 * min(sums.a, 1.5) * through(vec3(1.0), path);
-        return mix(colour, through(solid.rgb / max(solid.a, 1e-3), 0.6 * max(sums.g, 0.0)), solid.a);
+        return mix(colour, through(solid.rgb / max(solid.a, 1e-3), 0.7 * max(sums.g, 0.0) + 0.08 * smoothstep(0.0, 0.1, sums.g)), solid.a);
       }
 
       vec3 reflected(vec3 view, vec3 normal) {
@@ -179,19 +182,20 @@ export function createWaterMaterial(setting: Setting, inputs: WaterInputs): Shad
         // The sun is spread over the pixel's range of directions, so a glint does not flicker between frames.
         float spread = 0.004 + 0.25 * blur * blur;
         float sun = max(1.0 - (1.0 - dot(ray, toSun)) / spread, 0.0);
-        vec3 above = sky(ray, 0.5 * blur) + vec3(1.0, 0.94, 0.82) * (0.6 * sun * sun / spread);
-        return mix(0.8 * HAZE, above, smoothstep(-0.08, 0.02, ray.y));
+        return sky(ray, 0.5 * blur) + vec3(1.0, 0.94, 0.82) * (0.6 * sun * sun / spread);
       }
 
       void main() {
         vec3 view = normalize(worldPoint - cameraPosition);
-        vec3 normal = surfaceNormal().xyz;
+        vec4 surface = surfaceNormal();
         // An interpolated normal can face away at a silhouette.
-        normal = normalize(normal - view * max(dot(normal, view) + 0.05, 0.0));
+        vec3 normal = normalize(surface.xyz - view * max(dot(surface.xyz, view) + 0.05, 0.0));
         float headOn = (refractiveIndex - 1.0) / (refractiveIndex + 1.0);
         float glancing = 1.0 + dot(view, normal);
         float fresnel = mix(1.5 * headOn * headOn, 1.0, glancing * glancing * glancing * glancing * glancing);
-        gl_FragColor = vec4(mix(transmitted(view, normal), reflected(view, normal), fresnel), 1.0);
+        // Caps reflect less than they would, so that they hide nothing.
+        fresnel *= 1.0 - 0.7 * surface.w;
+        gl_FragColor = vec4(mix(transmitted(view, normal, surface.w), reflected(view, normal), fresnel), 1.0);
         #include <tonemapping_fragment>
         #include <colorspace_fragment>
       }`,

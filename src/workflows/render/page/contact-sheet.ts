@@ -16,7 +16,6 @@ export function recordContactSheet(reel: Reel, write: Write): Recorder {
   const textSize = Math.max(10, Math.round(Math.min(width / 36, height / 16)));
   sheet.font = `${textSize}px system-ui, sans-serif`;
   sheet.textBaseline = 'top';
-  sheet.fillStyle = '#26323f';
   const decimals = Math.max(2, Math.ceil(Math.log10(reel.fps)));
 
   return {
