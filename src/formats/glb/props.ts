@@ -1,6 +1,6 @@
 import type { Material, ModelPart, Prop } from '../../core/take.ts';
-import { collapseFreely, collapseToGrid } from '../../geometry/decimate/collapse.ts';
-import { compact, firstAlike, gather, mergeVertices } from '../../geometry/mesh-edit.ts';
+import { collapseFreely, collapseToGrid, samePlace, weld } from '../../geometry/decimate/collapse.ts';
+import { gather } from '../../geometry/mesh-edit.ts';
 import { longestSide, pointBounds, triangleCount } from '../../geometry/mesh-measure.ts';
 import { type ShadedMesh, shade, unitNormals } from '../../geometry/normals.ts';
 import { unitQuaternion } from './animation.ts';
@@ -13,8 +13,6 @@ const PLAIN: Material = { name: 'plain', color: [0.6, 0.6, 0.6, 1], roughness: 0
 const CREASE_COSINE = 0.766;
 /** A simplified part keeps at least this many triangles, which is what a box has. */
 const FEWEST_TRIANGLES = 12;
-
-const samePlace = (positions: Float32Array) => firstAlike(positions, (x, y, z) => `${x} ${y} ${z}`);
 
 /** Shades across the seams of a texture, where vertices are doubled, and then gives each side its own u, v back. */
 function shadePart(part: ModelPart): ShadedMesh & ModelPart {
@@ -83,8 +81,7 @@ function simplifyPart(part: ModelPart, share: number): ModelPart {
     if (triangleCount(mesh) <= triangles)
       return { ...mesh, uvs: gather(part.uvs, 2, mesh.sources), material: part.material };
   }
-  const welded = compact({ ...part, indices: mergeVertices(part.indices, samePlace(part.positions)) });
-  let { mesh } = collapseFreely(welded, goal);
+  let { mesh } = collapseFreely(weld(part), goal);
   if (triangleCount(mesh) > triangles) mesh = collapseToGrid(mesh, triangles).mesh;
   return { positions: mesh.positions, indices: mesh.indices, material: part.material };
 }

@@ -23,6 +23,15 @@ export interface Collapsed {
   error: number;
 }
 
+/** For each vertex, the first one at the same place. */
+export const samePlace = (positions: Float32Array): Uint32Array =>
+  MeshoptSimplifier.generatePositionRemap(positions, 3);
+
+/** Merges vertices at the same place, which the simplifier would take for a knot of seams and never move. */
+export function weld({ positions, indices }: TriangleMesh): TriangleMesh {
+  return compact({ positions, indices: mergeVertices(indices, samePlace(positions)) });
+}
+
 /**
  * Gives each cap its own copy of its rim. The simplifier takes that for a texture seam, and so collapses a rim only
  * along itself: caps stay on their walls.
@@ -81,18 +90,22 @@ export function collapseFreely(mesh: TriangleMesh, goal: Goal): Collapsed {
   return { mesh: compact(dropFolds({ ...mesh, indices })), error };
 }
 
-/** Merges the vertices in each cell of ever coarser grids. Crude, but it meets any count, even for open meshes. */
+/**
+ * Merges the vertices in each cell of ever coarser grids. Crude, but it meets any count, even for open meshes. The
+ * cells have the proportions of the mesh's box, so a shallow pool is not flattened first.
+ */
 export function collapseToGrid(mesh: TriangleMesh, triangles: number): Collapsed {
   const bounds = pointBounds(mesh.positions);
-  const [minX, minY, minZ] = bounds.min;
-  for (let cells = Math.min(1000, 4 * Math.sqrt(triangles)); ; cells *= 0.8) {
-    const side = longestSide(bounds) / cells || 1;
+  const { min, max } = bounds;
+  for (let cells = Math.min(1000, Math.ceil(4 * Math.sqrt(triangles))); ; cells = Math.floor(0.8 * cells)) {
+    const cellOf = (value: number, axis: number) =>
+      Math.min(cells - 1, Math.floor((cells * (value - min[axis])) / (max[axis] - min[axis] || 1)));
     const targets = firstAlike(
       mesh.positions,
-      (x, y, z) => Math.floor((x - minX) / side) | (((y - minY) / side) << 10) | (((z - minZ) / side) << 20),
+      (x, y, z) => cellOf(x, 0) + cells * (cellOf(y, 1) + cells * cellOf(z, 2)),
     );
     const merged = dropFolds({ ...mesh, indices: mergeVertices(mesh.indices, targets) });
     if (triangleCount(merged) <= triangles)
-      return { mesh: compact(merged), error: Math.min(side, longestSide(bounds)) };
+      return { mesh: compact(merged), error: longestSide(bounds) / Math.max(2, 2 * cells) };
   }
 }

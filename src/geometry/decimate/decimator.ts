@@ -3,7 +3,14 @@ import type { Bounds } from '../../core/vector.ts';
 import { EMPTY_MESH, joinFloats, joinMeshes } from '../mesh-edit.ts';
 import { enclosedVolume, longestSide, pointBounds, triangleCount, typicalEdge, wallMasks } from '../mesh-measure.ts';
 import { type ShadedMesh, shade } from '../normals.ts';
-import { type Collapsed, collapseFreely, collapseToGrid, collapseWithinWalls, simplifierReady } from './collapse.ts';
+import {
+  type Collapsed,
+  collapseFreely,
+  collapseToGrid,
+  collapseWithinWalls,
+  simplifierReady,
+  weld,
+} from './collapse.ts';
 import { firstDroplets, separateDroplets } from './droplets.ts';
 import { restoreVolume } from './restore-volume.ts';
 import { thin } from './thin.ts';
@@ -13,28 +20,28 @@ export type MeshCost = (vertices: number, indices: number) => number;
 
 /** An error that cannot be seen: the smaller of these shares of the mesh's typical edge and of the scene's size. */
 const UNSEEN = { ofEdge: 0.02, ofScene: 2e-4 };
-/** The share of the last frame's error that thinning may spend in this one. */
-const THINNING_SHARE = 0.7;
+/** Thinning may spend this share of the last frame's error, and stops at this many times the triangles that fit. */
+const THINNING = { errorShare: 0.7, headroom: 3 };
 /** The share of a frame's room that droplets may claim. They also get whatever the body leaves. */
 const DROPLET_SHARE = 0.35;
 /** The largest droplet, as a share of the scene's size. */
 const DROPLET_SIZE = 0.1;
 /** Faces that meet at over 60° are creased, unless they are at most this many typical edges long. */
 const CREASES = { cosine: 0.5, smallFaceEdges: 6 };
-/** Aiming a little low saves a second attempt. */
-const AIM = 0.98;
+/** A first guess. A closed mesh has a half, and creases add more. */
+const VERTICES_PER_TRIANGLE = 0.58;
+/** Aiming a little low saves a further attempt. */
+const AIM = 0.99;
 
 /**
  * Fits each frame of a changing, closed surface into a given room, and shades it. The surface stays closed, keeps its
- * volume, and keeps its caps on the walls of `bounds`. Each frame starts from what the last one needed.
+ * volume, and keeps its caps on the walls of `bounds`.
  */
 export class Decimator {
   private readonly bounds: Bounds;
   private readonly cost: MeshCost;
-  /** In the last frame's body. A closed mesh has a half, and creases add more. */
-  private verticesPerTriangle = 0.6;
-  /** About how far the last frame's surface was moved, in metres. */
-  error = 0;
+  /** About how far the last frame's surface was moved, in metres. It says how boldly to thin the next. */
+  private error = 0;
 
   private constructor(bounds: Bounds, cost: MeshCost) {
     this.bounds = bounds;
@@ -76,17 +83,18 @@ export class Decimator {
   /** The cost is known only after shading, which splits vertices, so this guesses a count and tries again if need be. */
   private fitBody(body: TriangleMesh, edge: number, fits: (vertices: number, indices: number) => boolean) {
     const unseen = Math.min(UNSEEN.ofEdge * edge, UNSEEN.ofScene * longestSide(this.bounds));
-    let mesh = thin(body, this.bounds, Math.max(unseen, THINNING_SHARE * this.error));
+    let verticesPerTriangle = VERTICES_PER_TRIANGLE;
+    const affordable = () =>
+      mostThatFit(triangleCount(body), (count) => fits((count * verticesPerTriangle) / AIM, (3 * count) / AIM));
+    const error = Math.max(unseen, THINNING.errorShare * this.error);
+    let mesh = weld(thin(body, this.bounds, { triangles: THINNING.headroom * affordable(), error }));
     this.error = 0;
     for (let attempt = 0; ; attempt++) {
-      const affordable = mostThatFit(triangleCount(mesh), (n) =>
-        fits((n * this.verticesPerTriangle) / AIM, (3 * n) / AIM),
-      );
-      mesh = this.collapse(mesh, Math.min(affordable, triangleCount(mesh) - attempt), unseen);
+      mesh = this.collapse(mesh, Math.min(affordable(), triangleCount(mesh) - attempt), unseen);
       const shaded = this.shadeBody(mesh, edge);
       const vertices = shaded.positions.length / 3;
       if (vertices === 0) return { mesh, shaded };
-      this.verticesPerTriangle = vertices / triangleCount(mesh);
+      verticesPerTriangle = vertices / triangleCount(mesh);
       if (fits(vertices, shaded.indices.length)) return { mesh, shaded };
     }
   }
@@ -95,16 +103,20 @@ export class Decimator {
   private collapse(start: TriangleMesh, triangles: number, unseen: number): TriangleMesh {
     if (triangles <= 0) return EMPTY_MESH;
     const goal = { triangles, error: longestSide(this.bounds) };
-    let mesh = start;
-    const apply = (collapsed: Collapsed) => {
-      mesh = collapsed.mesh;
-      this.error = Math.max(this.error, collapsed.error);
+    const over = ({ mesh }: Collapsed) => triangleCount(mesh) > triangles;
+    const keep = ({ mesh, error }: Collapsed) => {
+      this.error = Math.max(this.error, error);
+      return mesh;
     };
-    if (triangleCount(mesh) > triangles) apply(collapseWithinWalls(mesh, this.bounds, goal));
-    if (triangleCount(mesh) > triangles) apply(collapseFreely(mesh, goal));
-    if (triangleCount(mesh) > triangles) apply(collapseToGrid(mesh, triangles));
-    if (this.error < unseen) apply(collapseWithinWalls(mesh, this.bounds, { triangles: 0, error: unseen }));
-    return mesh;
+    let mesh = start;
+    if (triangleCount(start) > triangles) {
+      // A method that stalls has spent its effort on the wrong places, so the next one starts afresh.
+      let collapsed = collapseWithinWalls(start, this.bounds, goal);
+      if (over(collapsed)) collapsed = collapseFreely(start, goal);
+      if (over(collapsed)) collapsed = collapseToGrid(start, triangles);
+      mesh = keep(collapsed);
+    }
+    return this.error < unseen ? keep(collapseWithinWalls(mesh, this.bounds, { triangles: 0, error: unseen })) : mesh;
   }
 }
 

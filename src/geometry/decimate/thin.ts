@@ -4,8 +4,9 @@
 import type { TriangleMesh } from '../../core/take.ts';
 import type { Bounds } from '../../core/vector.ts';
 import { compact, gather, mergeVertices } from '../mesh-edit.ts';
-import { areaNormal, squaredDistance, wallMasks } from '../mesh-measure.ts';
+import { areaNormal, squaredDistance, triangleCount, wallMasks } from '../mesh-measure.ts';
 import { unitNormals } from '../normals.ts';
+import type { Goal } from './collapse.ts';
 
 /** A round that keeps more than this share of the triangles is the last. */
 const WORTHWHILE = 0.8;
@@ -98,19 +99,23 @@ function undoFlips({ positions, indices }: TriangleMesh, targets: Uint32Array): 
   }
 }
 
-/** Merges vertices where that moves the surface by less than about `tolerance`. Caps keep their exact shape. */
-export function thin(mesh: TriangleMesh, bounds: Bounds, tolerance: number): TriangleMesh {
+/**
+ * Merges vertices where that moves the surface by less than about `goal.error`. Caps keep their exact shape. It works
+ * in rounds, each of which may halve the mesh, and starts none once it is down to `goal.triangles`.
+ */
+export function thin(mesh: TriangleMesh, bounds: Bounds, goal: Goal): TriangleMesh {
   let current = mesh;
   let masks = wallMasks(mesh.positions, bounds);
   let normals = freeNormals(mesh, masks);
-  for (;;) {
-    const targets = chooseTargets(current, findMovable(current, normals, masks, tolerance), masks);
+  while (triangleCount(current) > goal.triangles) {
+    const targets = chooseTargets(current, findMovable(current, normals, masks, goal.error), masks);
     undoFlips(current, targets);
     const next = compact({ positions: current.positions, indices: mergeVertices(current.indices, targets) });
-    if (next.indices.length >= WORTHWHILE * current.indices.length) return next;
+    if (triangleCount(next) >= WORTHWHILE * triangleCount(current)) return next;
     const oldMasks = masks;
     masks = new Uint8Array(next.sources.length).map((_, vertex) => oldMasks[next.sources[vertex]]);
     normals = gather(normals, 3, next.sources);
     current = next;
   }
+  return current;
 }
