@@ -12,12 +12,16 @@ export function bearing(azimuth: number, elevation: number): Vector3 {
   return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - elevation), MathUtils.degToRad(azimuth));
 }
 
-/** Where the camera starts, in degrees: a three-quarter view of the long side, and more nearly face on to a slab. */
-export function homeView(box: Box3): { azimuth: number; elevation: number } {
+/**
+ * Where the camera starts, in degrees: a three-quarter view of the long side, with the sun on its left. A slab is seen
+ * and lit more nearly face on.
+ */
+export function homeView(box: Box3): { azimuth: number; elevation: number; sunAzimuth: number } {
   const { x, y, z } = box.getSize(new Vector3());
   const bulk = MathUtils.smoothstep(Math.min(x, z) / Math.max(x, y, z), 0.05, 0.4);
   const turn = MathUtils.lerp(16, 27, bulk);
-  return { azimuth: z > 1.2 * x ? 90 - turn : turn, elevation: MathUtils.lerp(14, 22, bulk) };
+  const azimuth = z > 1.2 * x ? 90 - turn : turn;
+  return { azimuth, elevation: MathUtils.lerp(14, 22, bulk), sunAzimuth: azimuth - MathUtils.lerp(65, 100, bulk) };
 }
 
 /** Moves the camera to the home view, with the box centred and filling the picture. Returns the point it looks at. */

@@ -53,7 +53,12 @@ function createSun(): DirectionalLight {
 
 function prepareSolid(solid: Drawable): void {
   const { material } = solid;
-  const clear = material.transparent || (material instanceof MeshPhysicalMaterial && material.transmission > 0);
+  // three.js's own transmission would draw the scene again inside each pass, so glass is blended instead.
+  if (material instanceof MeshPhysicalMaterial && material.transmission > 0) {
+    const opacity = material.opacity * (1 - 0.7 * material.transmission);
+    material.setValues({ transmission: 0, transparent: true, depthWrite: false, opacity });
+  }
+  const clear = material.transparent;
   solid.layers.set(clear ? Layer.clear : Layer.opaque);
   solid.castShadow = !clear;
   solid.receiveShadow = true;

@@ -47,8 +47,8 @@ function tileSizeFor(box: Box3): number {
 }
 
 export function fitSetting(setting: Setting, model: Model): void {
-  const { azimuth } = homeView(model.box);
-  setting.toSun.value.copy(bearing(azimuth - 100, 56));
+  const { azimuth, sunAzimuth } = homeView(model.box);
+  setting.toSun.value.copy(bearing(sunAzimuth, 56));
   setting.toSkyFrame.value.setFromMatrix4(new Matrix4().makeRotationY(-MathUtils.degToRad(azimuth)));
   model.box.getSize(setting.boxSize.value);
   setting.tank.value = model.bounded && model.water.length > 0 ? 1 : 0;

@@ -168,7 +168,9 @@ export function createWaterMaterial(setting: Setting, inputs: WaterInputs): Shad
         // A ray that leaves the water before it reaches the floor bends about as much again, as in a lens.
         vec3 onward = normalize(bent + (bent - view) * (1.0 - cap) * smoothstep(0.6, 0.1, path / (toFloor + 1e-4)));
         vec2 hit = floorHit(worldPoint, onward);
-        vec3 beyond = floorAt(hit, fwidth(hit)) + vec3(0.5, 0.65, 0.8) * smoothstep(-0.25, 0.5, onward.y) + 0.06;
+        // The haze is brighter through water than beside it, or water high in the tank would sink into the backdrop.
+        vec3 glow = vec3(0.17, 0.21, 0.24) * smoothstep(1.0, 6.0, dot(hit, hit)) + 0.04;
+        vec3 beyond = floorAt(hit, fwidth(hit)) + glow + vec3(0.4, 0.5, 0.65) * smoothstep(-0.25, 0.5, onward.y);
         // Light on the floor has also come down through the water, and light mirrored inside it has gone further.
         vec3 colour = through(beyond, 1.4 * path + 0.09 + 0.12 * cap + 0.16 * min(sums.b, 2.0));
         colour *= (1.0 - 0.3 * min(sums.b, 1.0)) * (1.0 - 0.2 * cap);

@@ -13,7 +13,7 @@ import { createSurface, type Recorder, type Reel, resample, type Write } from '.
 /** WebM counts time in milliseconds, and H.264's levels limit the rate. */
 const MOST_FPS = 240;
 /** Spray and glints need about this much. */
-const BITS_PER_PIXEL = 0.3;
+const BITS_PER_PIXEL = 0.45;
 /** In order of preference: the most widely played first. */
 const CODECS: Record<'webm' | 'mp4', VideoCodec[]> = { webm: ['vp9', 'vp8', 'av1'], mp4: ['avc', 'vp9', 'av1'] };
 
