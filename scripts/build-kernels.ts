@@ -1,0 +1,85 @@
+// Compiles each `src/**/kernels/index.ts` from AssemblyScript, and writes `kernels.generated.ts` beside the folder:
+// the two binaries, the kernels' signatures, and the layout of each struct in `structs.ts`.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import asc from 'assemblyscript/asc';
+import binaryen from 'assemblyscript/binaryen';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const OPTIONS = '-O3 --noAssert --runtime stub --importMemory --enable simd --use abort= --maximumMemory 65536';
+const SHARED_OPTIONS = '--enable threads --sharedMemory';
+
+/** In Binaryen's units. A call costs more than most helpers do, and `@inline` is not valid TypeScript. */
+const INLINE_UP_TO = 600;
+
+async function compile(entry: string, shared: boolean): Promise<string> {
+  let binary = new Uint8Array();
+  const options = (shared ? `${OPTIONS} ${SHARED_OPTIONS}` : OPTIONS).split(' ');
+  const { error, stderr } = await asc.main(
+    [relative(root, entry), '--baseDir', root, '--outFile', 'kernels.wasm', '--debug', ...options],
+    {
+      readFile(name, folder) {
+        const path = join(folder, name);
+        return existsSync(path) ? readFileSync(path, 'utf8') : null;
+      },
+      writeFile(_name, contents) {
+        if (typeof contents !== 'string') binary = new Uint8Array(contents);
+      },
+    },
+  );
+  if (error) throw new Error(stderr.toString());
+
+  const module = binaryen.readBinary(binary);
+  module.setFeatures(binaryen.Features.All & baselineFeatures(shared));
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  binaryen.setAlwaysInlineMaxSize(INLINE_UP_TO);
+  module.runPasses(['inlining-optimizing', 'remove-unused-module-elements']);
+  const inlined = Buffer.from(module.emitBinary()).toString('base64');
+  module.dispose();
+  return inlined;
+}
+
+function baselineFeatures(shared: boolean): number {
+  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MutableGlobals, Atomics } = binaryen.Features;
+  return SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt | MutableGlobals | (shared ? Atomics : 0);
+}
+
+/** A kernel is an exported function whose first two parameters are `begin` and `end`. */
+function signatures(folder: string): string[] {
+  const sources = readdirSync(folder).filter((name) => name.endsWith('.ts'));
+  const text = sources.map((name) => readFileSync(join(folder, name), 'utf8')).join('\n');
+  return [...text.matchAll(/export function (\w+)\(\s*_?begin: i32,\s*_?end: i32([^)]*)\)/g)].map(([, name, rest]) => {
+    const parameters = [...rest.matchAll(/(\w+):/g)].map(([, parameter]) => `, ${parameter}: number`);
+    return `  ${name}(count: number${parameters.join('')}): void;`;
+  });
+}
+
+function layouts(folder: string): string[] {
+  const text = readFileSync(join(folder, 'structs.ts'), 'utf8');
+  return [...text.matchAll(/^export class (\w+) \{(.*?)^\}/gms)].map(([, name, body]) => {
+    const fields = [...body.matchAll(/^ {2}(\w+)!: (\w+);/gm)].map(([, field, type]) => `${field}: '${type}'`);
+    return `export const ${name.toUpperCase()} = { ${fields.join(', ')} } as const;`;
+  });
+}
+
+const entries = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith(`kernels${sep}index.ts`))
+  .map((path) => join(root, 'src', path));
+
+for (const entry of entries) {
+  const folder = dirname(entry);
+  const lines = [
+    '// Written by scripts/build-kernels.ts.',
+    'export interface Kernels {',
+    ...signatures(folder),
+    '}',
+    ...layouts(folder),
+    'export const BINARIES: { shared: string; unshared: string } = {',
+    `  shared: '${await compile(entry, true)}',`,
+    `  unshared: '${await compile(entry, false)}',`,
+    '};\n',
+  ];
+  writeFileSync(`${folder}.generated.ts`, lines.join('\n'));
+}

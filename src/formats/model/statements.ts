@@ -1,0 +1,46 @@
+// The line syntax that OBJ and MTL files share.
+import { plainMinus } from '../text.ts';
+
+export interface Statement {
+  /** Counted from 1. */
+  line: number;
+  /** In lower case. */
+  keyword: string;
+  words: string[];
+}
+
+/** Each line that says something, less its comment, and joined to the next if it ends in a backslash. */
+export function* statements(text: string): Iterable<Statement> {
+  let carried = '';
+  let line = 0;
+  let first = 1;
+  for (let start = 0; start < text.length; ) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    let content = text.slice(start, end);
+    start = end + 1;
+    line++;
+    if (content.includes('#')) content = content.replace(/(^|\s)#.*/s, '');
+    content = content.trimEnd();
+    const continues = content.endsWith('\\');
+    carried += continues ? `${content.slice(0, -1)} ` : content;
+    if (continues && start < text.length) continue;
+    const words = carried.trim().split(/\s+/);
+    const keyword = words.shift()?.toLowerCase();
+    if (keyword) yield { line: first, keyword, words };
+    carried = '';
+    first = line + 1;
+  }
+}
+
+/** A number, which may have a decimal comma, a typographic minus or a Fortran exponent. NaN if it is none. */
+export function parseNumber(word: string): number {
+  const value = Number(word);
+  return Number.isNaN(value)
+    ? Number(
+        plainMinus(word)
+          .replace(/(?<=\d)d(?=[-+]?\d)/i, 'e')
+          .replace(/,(?=\d)/, '.'),
+      )
+    : value;
+}

@@ -1,0 +1,177 @@
+// The stages of an aggregation multigrid cycle (Shao, Huang and Michels 2022). A coarse cell is the sum of eight fine
+// ones, so thin walls and the free surface carry over to every level with no special cases. Kernels visit only each
+// row's span. What lies outside the spans is stale, and only ever meets a coupling of zero.
+import { add, all, choose, div, isPositive, mul, only, read, sub, times, write } from '../../../compute/kernels/lanes';
+import { Level } from './structs';
+
+/** Summing makes a level twice as stiff as the same problem on cells of twice the size would be. */
+const COARSE_STIFFNESS: f32 = 0.5;
+
+export function spanStart(level: Level, j: i32, k: i32): usize {
+  return load<usize>(level.spans + 8 * usize(j + level.ny * k));
+}
+
+export function spanEnd(level: Level, j: i32, k: i32): usize {
+  return load<usize>(level.spans + 8 * usize(j + level.ny * k), 4);
+}
+
+function rowAt(level: Level, j: i32, k: i32): usize {
+  return level.row * usize(j) + level.slab * usize(k);
+}
+
+/** A·x for the four cells at the addresses `x`, `coupling` and `leak`. Differences keep the rounding small. */
+export function applied(x: usize, coupling: usize, leak: usize, row: usize, slab: usize, field: usize): v128 {
+  const own = read(x);
+  const y = coupling + field;
+  const z = y + field;
+  const acrossX = add(mul(read(coupling), sub(own, read(x - 4))), mul(read(coupling + 4), sub(own, read(x + 4))));
+  const acrossY = add(mul(read(y), sub(own, read(x - row))), mul(read(y + row), sub(own, read(x + row))));
+  const acrossZ = add(mul(read(z), sub(own, read(x - slab))), mul(read(z + slab), sub(own, read(x + slab))));
+  return add(add(acrossX, acrossY), add(acrossZ, mul(read(leak), own)));
+}
+
+/** Items are planes. Finds the inverse diagonal and the spans. */
+export function finishLevel(begin: i32, end: i32, level: Level): void {
+  const row = level.row;
+  const slab = level.slab;
+  const field = level.field;
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < level.ny; j++) {
+      let first: usize = 0;
+      let last: usize = 0;
+      for (let at = rowAt(level, j, k), stop = at + row; at < stop; at += 16) {
+        const x = level.coupling + at;
+        const acrossXY = add(add(read(x), read(x + 4)), add(read(x + field), read(x + field + row)));
+        const diagonal = add(add(acrossXY, read(level.leak + at)), add(read(x + 2 * field), read(x + 2 * field + slab)));
+        const isUnknown = isPositive(diagonal);
+        write(level.inverse + at, only(isUnknown, div(all(1), diagonal)));
+        if (!v128.any_true(isUnknown)) continue;
+        if (last === 0) first = at;
+        last = at + 16;
+      }
+      store<usize>(level.spans + 8 * usize(j + level.ny * k), first);
+      store<usize>(level.spans + 8 * usize(j + level.ny * k), last, 4);
+    }
+}
+
+function evenLanes(value: v128): v128 {
+  return v128.shuffle<f32>(value, value, 0, 2, 0, 2);
+}
+
+function pairSums(value: v128): v128 {
+  return add(evenLanes(value), v128.shuffle<f32>(value, value, 1, 3, 1, 3));
+}
+
+function addToTwo(at: usize, value: v128): void {
+  v128.store_lane<u64>(at, add(v128.load_zero<u64>(at), value), 0);
+}
+
+/** Add half of a fine offset in row (j, k) to this, to get the offset of the coarse cell that holds it. */
+function coarseBase(fine: Level, coarse: Level, j: i32, k: i32): usize {
+  return rowAt(coarse, j >> 1, k >> 1) - rowAt(fine, j, k) / 2;
+}
+
+/** Items are coarse planes. `planes` is the number of fine ones. */
+export function coarsen(begin: i32, end: i32, fine: Level, coarse: Level, planes: i32): void {
+  const bytes = coarse.slab * usize(end - begin);
+  memory.fill(coarse.leak + rowAt(coarse, 0, begin), 0, bytes);
+  for (let axis: usize = 0; axis < 3; axis++)
+    memory.fill(coarse.coupling + axis * coarse.field + rowAt(coarse, 0, begin), 0, bytes);
+  for (let k = 2 * begin; k < min(2 * end, planes); k++)
+    for (let j = 0; j < fine.ny; j++) {
+      const base = coarseBase(fine, coarse, j, k);
+      for (let at = spanStart(fine, j, k), stop = spanEnd(fine, j, k); at < stop; at += 16) {
+        const from = fine.coupling + at;
+        const to = coarse.coupling + base + at / 2;
+        addToTwo(coarse.leak + base + at / 2, times(pairSums(read(fine.leak + at)), COARSE_STIFFNESS));
+        addToTwo(to, times(evenLanes(read(from)), COARSE_STIFFNESS));
+        if (j % 2 === 0) addToTwo(to + coarse.field, times(pairSums(read(from + fine.field)), COARSE_STIFFNESS));
+        if (k % 2 === 0) addToTwo(to + 2 * coarse.field, times(pairSums(read(from + 2 * fine.field)), COARSE_STIFFNESS));
+      }
+    }
+}
+
+function lanesOfColour(colour: i32, j: i32, k: i32): v128 {
+  return (colour + j + k) & 1 ? i32x4(0, -1, 0, -1) : i32x4(-1, 0, -1, 0);
+}
+
+/** Items are planes. What `relax` on colour 0 would make of x = 0. */
+export function relaxFromZero(begin: i32, end: i32, level: Level, x: usize, b: usize, weight: f32): void {
+  const inverse = level.inverse;
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < level.ny; j++) {
+      const weights = only(lanesOfColour(0, j, k), all(weight));
+      for (let at = spanStart(level, j, k), stop = spanEnd(level, j, k); at < stop; at += 16)
+        write(x + at, mul(weights, mul(read(inverse + at), read(b + at))));
+    }
+}
+
+/** Items are planes. Over-relaxes the cells of one colour of a chequerboard, which depend only on the other colour. */
+export function relax(begin: i32, end: i32, level: Level, x: usize, b: usize, weight: f32, colour: i32): void {
+  const row = level.row;
+  const slab = level.slab;
+  const field = level.field;
+  const coupling = level.coupling;
+  const inverse = level.inverse;
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < level.ny; j++) {
+      const lanes = lanesOfColour(colour, j, k);
+      let at = spanStart(level, j, k);
+      // The left neighbours are read before the store that they overlap, which would otherwise stall the read.
+      let left = read(x + at - 4);
+      for (const stop = spanEnd(level, j, k); at < stop; at += 16) {
+        const here = x + at;
+        const cx = coupling + at;
+        const cy = cx + field;
+        const cz = cy + field;
+        const acrossX = add(mul(read(cx), left), mul(read(cx + 4), read(here + 4)));
+        const acrossY = add(mul(read(cy), read(here - row)), mul(read(cy + row), read(here + row)));
+        const acrossZ = add(mul(read(cz), read(here - slab)), mul(read(cz + slab), read(here + slab)));
+        const solved = mul(read(inverse + at), add(add(acrossX, acrossY), add(acrossZ, read(b + at))));
+        const own = read(here);
+        left = read(here + 12);
+        write(here, choose(lanes, add(own, times(sub(solved, own), weight)), own));
+      }
+    }
+}
+
+/** Items are coarse planes. Sums b − A·x into the coarse level's right-hand side. */
+export function restrictResidual(
+  begin: i32,
+  end: i32,
+  fine: Level,
+  coarse: Level,
+  planes: i32,
+  x: usize,
+  b: usize,
+  coarseB: usize,
+): void {
+  const row = fine.row;
+  const slab = fine.slab;
+  const field = fine.field;
+  const coupling = fine.coupling;
+  const leak = fine.leak;
+  memory.fill(coarseB + rowAt(coarse, 0, begin), 0, coarse.slab * usize(end - begin));
+  for (let k = 2 * begin; k < min(2 * end, planes); k++)
+    for (let j = 0; j < fine.ny; j++) {
+      const base = coarseB + coarseBase(fine, coarse, j, k);
+      for (let at = spanStart(fine, j, k), stop = spanEnd(fine, j, k); at < stop; at += 16) {
+        const residual = sub(read(b + at), applied(x + at, coupling + at, leak + at, row, slab, field));
+        addToTwo(base + at / 2, pairSums(residual));
+      }
+    }
+}
+
+/** Items are fine planes. Adds each coarse value to the unknowns that it stands for. */
+export function prolong(begin: i32, end: i32, fine: Level, coarse: Level, x: usize, coarseX: usize): void {
+  const inverse = fine.inverse;
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < fine.ny; j++) {
+      const base = coarseX + coarseBase(fine, coarse, j, k);
+      for (let at = spanStart(fine, j, k), stop = spanEnd(fine, j, k); at < stop; at += 16) {
+        const two = v128.load_zero<u64>(base + at / 2);
+        const four = v128.shuffle<f32>(two, two, 0, 0, 1, 1);
+        write(x + at, add(read(x + at), only(isPositive(read(inverse + at)), four)));
+      }
+    }
+}
