@@ -7,7 +7,11 @@ import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const OPTIONS = '-O3 --noAssert --runtime stub --importMemory --enable simd --use abort= --maximumMemory 65536';
+const OPTIONS = [
+  '-O3 --noAssert --runtime stub --importMemory --enable simd --use abort= --maximumMemory 65536',
+  // Vectors pass only between kernels' helpers, never to JavaScript.
+  '--disableWarning 112',
+].join(' ');
 const SHARED_OPTIONS = '--enable threads --sharedMemory';
 
 /** In Binaryen's units. A call costs more than most helpers do, and `@inline` is not valid TypeScript. */
@@ -31,7 +35,7 @@ async function compile(entry: string, shared: boolean): Promise<string> {
   if (error) throw new Error(stderr.toString());
 
   const module = binaryen.readBinary(binary);
-  module.setFeatures(binaryen.Features.All & baselineFeatures(shared));
+  module.setFeatures(baselineFeatures(shared));
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(INLINE_UP_TO);
@@ -42,8 +46,9 @@ async function compile(entry: string, shared: boolean): Promise<string> {
 }
 
 function baselineFeatures(shared: boolean): number {
-  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MutableGlobals, Atomics } = binaryen.Features;
-  return SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt | MutableGlobals | (shared ? Atomics : 0);
+  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MutableGlobals } = binaryen.Features;
+  const threads = shared ? binaryen.Features.Atomics : 0;
+  return SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt | MutableGlobals | threads;
 }
 
 /** A kernel is an exported function whose first two parameters are `begin` and `end`. */
@@ -52,7 +57,7 @@ function signatures(folder: string): string[] {
   const text = sources.map((name) => readFileSync(join(folder, name), 'utf8')).join('\n');
   return [...text.matchAll(/export function (\w+)\(\s*_?begin: i32,\s*_?end: i32([^)]*)\)/g)].map(([, name, rest]) => {
     const parameters = [...rest.matchAll(/(\w+):/g)].map(([, parameter]) => `, ${parameter}: number`);
-    return `  ${name}(count: number${parameters.join('')}): void;`;
+    return `  ${name}(items: number${parameters.join('')}): void;`;
   });
 }
 

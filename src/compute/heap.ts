@@ -7,6 +7,11 @@ const CACHE_LINE = 64;
 /** WebAssembly addresses are 32 bits wide. One page is kept back, so that the end of every array is an address. */
 export const HEAP_CEILING = (MAX_PAGES - 1) * PAGE;
 
+export function describeBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${['bytes', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
+}
+
 /** The fields of a kernel's struct, in order, as scripts/build-kernels.ts lists them. */
 export type Layout = Readonly<Record<string, 'i32' | 'usize' | 'f32' | 'v128'>>;
 
@@ -48,12 +53,19 @@ export class Heap {
     return { ...fields, address };
   }
 
-  commit(): void {
-    const pages = Math.ceil(this.size / PAGE);
+  /** Room past all that is reserved. It holds rubbish, and lasts until the next `reserve`. */
+  scratch(bytes: number): number {
+    this.commit(bytes);
+    return this.size;
+  }
+
+  commit(extra = 0): void {
+    const pages = Math.max(this.pages, Math.ceil((this.size + extra) / PAGE));
     try {
+      if (pages >= MAX_PAGES) throw new RangeError();
       if (pages > this.pages) this.memory.grow(pages - this.pages);
     } catch {
-      const size = `${Math.ceil(this.size / 2 ** 20)} MiB`;
+      const size = describeBytes(pages * PAGE);
       throw new GambolError('failed', `the simulation needs ${size} of memory and cannot have it. Make it smaller.`);
     }
     this.pages = pages;

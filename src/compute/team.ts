@@ -20,7 +20,7 @@ function dismiss({ words }: Board): void {
 export class Team<Kernels> {
   readonly heap: Heap;
   readonly threads: number;
-  /** Each kernel, as a function that does `count` items on all threads and returns when they are done. */
+  /** Each kernel, as a function that does that many items on all threads and returns when they are done. */
   readonly together: Kernels;
   /** The same on the calling thread, for work that is too small to share or must be done in order. */
   readonly alone: Kernels;

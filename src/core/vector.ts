@@ -37,3 +37,39 @@ export function rotate([x, y, z, w]: Quaternion, point: Vec3): Vec3 {
 }
 
 export const applyPose = (pose: Pose, point: Vec3): Vec3 => add(rotate(pose.rotation, point), pose.position);
+
+/** The rotation `first`, and then `second`. */
+export function multiply(second: Quaternion, first: Quaternion): Quaternion {
+  const [a, b] = [byAxis((axis) => second[axis]), byAxis((axis) => first[axis])];
+  return [...add(add(scale(a, first[3]), scale(b, second[3])), cross(a, b)), second[3] * first[3] - dot(a, b)];
+}
+
+export function inverseOf({ position, rotation: [x, y, z, w] }: Pose): Pose {
+  const rotation: Quaternion = [-x, -y, -z, w];
+  return { position: scale(rotate(rotation, position), -1), rotation };
+}
+
+export const union = (a: Bounds, b: Bounds): Bounds => ({
+  min: byAxis((axis) => Math.min(a.min[axis], b.min[axis])),
+  max: byAxis((axis) => Math.max(a.max[axis], b.max[axis])),
+});
+
+/** Where two boxes overlap. If they do not, `min` is above `max` on some axis. */
+export const intersection = (a: Bounds, b: Bounds): Bounds => ({
+  min: byAxis((axis) => Math.max(a.min[axis], b.min[axis])),
+  max: byAxis((axis) => Math.min(a.max[axis], b.max[axis])),
+});
+
+export const widen = ({ min, max }: Bounds, by: number): Bounds => ({
+  min: subtract(min, [by, by, by]),
+  max: add(max, [by, by, by]),
+});
+
+/** The smallest axis-aligned box round a box that has been given a pose. */
+export function transformBounds(pose: Pose, { min, max }: Bounds): Bounds {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => byAxis((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
+  return corners
+    .map((corner) => applyPose(pose, corner))
+    .map((point) => ({ min: point, max: point }))
+    .reduce(union);
+}

@@ -37,7 +37,9 @@ const inflow = shapeWith({
     .number()
     .positive()
     .optional()
-    .describe("Volume poured, in m³/s. Default: the speed times the shape's area as seen along the stream."),
+    .describe(
+      "Volume poured, in m³/s. The stream narrows or widens to carry it. Default: the speed times the shape's area as seen along the stream.",
+    ),
   ...timing,
 })
   .refine(({ velocity, rate }) => rate !== undefined || velocity?.some((part) => part !== 0), {

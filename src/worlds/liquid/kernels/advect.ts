@@ -53,9 +53,9 @@ export function moveParticles(
   solidTravel: f32,
 ): void {
   const flow = grid.flow;
-  const row = 2 * grid.row;
-  const slab = 2 * grid.slab;
-  const field = 2 * grid.field;
+  const row = grid.row * 2;
+  const slab = grid.slab * 2;
+  const field = grid.field * 2;
   const steps = i32x4.shl(strides(grid.row, grid.slab), 1);
   const last = lastCell(grid);
   const low = tankLow();
@@ -110,7 +110,7 @@ export function launchParticles(
   solidTravel: f32,
   dt: f32,
 ): void {
-  for (let n = 16 * usize(begin); n < 16 * usize(end); n += 16) {
+  for (let n = usize(begin) * 16; n < usize(end) * 16; n += 16) {
     const start = clamp(read(positions + n), tankLow(), tankHigh(grid));
     const wanted = sweep(grid, shapes, shapeCount, start, xyz(read(shifts + n)), all(0), solidTravel, dt);
     write(positions + n, withLastOf(clamp(wanted, tankLow(), tankHigh(grid)), read(positions + n)));
@@ -127,7 +127,7 @@ export function drainParticles(
   drainCount: i32,
   dt: f32,
 ): void {
-  for (let n = 16 * usize(begin); n < 16 * usize(end); n += 16) {
+  for (let n = usize(begin) * 16; n < usize(end) * 16; n += 16) {
     const point = xyz(read(positions + n));
     const path = times(xyz(read(velocities + n)), dt);
     const length = min(norm(path), 64);

@@ -79,7 +79,15 @@ function pairsAt(at: usize, row: usize, slab: usize, y: v128, z: v128): v128 {
 export let impulseThere: v128 = f32x4(0, 0, 0, 0);
 
 /** Interpolates `Grid.flow` at a point of the tank. `row`, `slab`, `field` and `steps` are those of pairs. */
-export function shiftAt(flow: usize, row: usize, slab: usize, field: usize, steps: v128, last: v128, point: v128): v128 {
+export function shiftAt(
+  flow: usize,
+  row: usize,
+  slab: usize,
+  field: usize,
+  steps: v128,
+  last: v128,
+  point: v128,
+): v128 {
   const centred = amongCentres(point, last);
   const wholeFace = f32x4.floor(point);
   const wholeCentre = f32x4.floor(centred);

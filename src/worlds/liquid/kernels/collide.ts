@@ -46,7 +46,7 @@ export function sweep(
   const high = tankHigh(grid);
   const travel = norm(shift) + solidTravel;
   const hops = travel < HOP * MOST_HOPS ? i32(travel / HOP) + 1 : i32(MOST_HOPS);
-  const share = 1 / f32(hops);
+  const share: f32 = 1 / f32(hops);
   let point = start;
   let shape = nearestShape(shapes, count, point, 0);
   let distance = distanceThere;

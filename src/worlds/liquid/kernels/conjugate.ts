@@ -53,7 +53,14 @@ export function turnDirection(begin: i32, end: i32, level: Level, direction: usi
 }
 
 /** product = A·direction. Tallies direction · product. */
-export function applyMatrix(begin: i32, end: i32, level: Level, direction: usize, product: usize, tallies: usize): void {
+export function applyMatrix(
+  begin: i32,
+  end: i32,
+  level: Level,
+  direction: usize,
+  product: usize,
+  tallies: usize,
+): void {
   const row = level.row;
   const slab = level.slab;
   const field = level.field;

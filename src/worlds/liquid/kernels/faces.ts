@@ -50,7 +50,7 @@ function uncoveredShare(grid: Grid, at: usize, axis: i32, isOnWall: bool): f32 {
   const c = cornerAt(grid, at + first + second);
   const d = cornerAt(grid, at + second);
   if (a > 0 && b > 0 && c > 0 && d > 0) return 1;
-  const mid = 0.25 * (a + b + c + d);
+  const mid: f32 = 0.25 * (a + b + c + d);
   const sum = positiveShare(a, b, mid) + positiveShare(b, c, mid) + positiveShare(c, d, mid) + positiveShare(d, a, mid);
   const share: f32 = 0.25 * sum;
   if (share < NEGLIGIBLE || (!isOnWall && (isSplit(grid, at) || isSplit(grid, at - strideOf(grid, axis))))) return 0;

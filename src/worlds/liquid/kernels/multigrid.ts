@@ -42,7 +42,10 @@ export function finishLevel(begin: i32, end: i32, level: Level): void {
       for (let at = rowAt(level, j, k), stop = at + row; at < stop; at += 16) {
         const x = level.coupling + at;
         const acrossXY = add(add(read(x), read(x + 4)), add(read(x + field), read(x + field + row)));
-        const diagonal = add(add(acrossXY, read(level.leak + at)), add(read(x + 2 * field), read(x + 2 * field + slab)));
+        const diagonal = add(
+          add(acrossXY, read(level.leak + at)),
+          add(read(x + 2 * field), read(x + 2 * field + slab)),
+        );
         const isUnknown = isPositive(diagonal);
         write(level.inverse + at, only(isUnknown, div(all(1), diagonal)));
         if (!v128.any_true(isUnknown)) continue;
@@ -86,7 +89,8 @@ export function coarsen(begin: i32, end: i32, fine: Level, coarse: Level, planes
         addToTwo(coarse.leak + base + at / 2, times(pairSums(read(fine.leak + at)), COARSE_STIFFNESS));
         addToTwo(to, times(evenLanes(read(from)), COARSE_STIFFNESS));
         if (j % 2 === 0) addToTwo(to + coarse.field, times(pairSums(read(from + fine.field)), COARSE_STIFFNESS));
-        if (k % 2 === 0) addToTwo(to + 2 * coarse.field, times(pairSums(read(from + 2 * fine.field)), COARSE_STIFFNESS));
+        if (k % 2 === 0)
+          addToTwo(to + 2 * coarse.field, times(pairSums(read(from + 2 * fine.field)), COARSE_STIFFNESS));
       }
     }
 }

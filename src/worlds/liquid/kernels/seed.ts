@@ -112,7 +112,7 @@ export function seedRows(
           if (gap < 0.25 && distanceToAny(solids, solidCount, point, 0) < 0) continue;
         }
         const mass = share * xOf(sides) * yOf(sides) * zOf(sides);
-        if (8 * mass < LIGHTEST) continue;
+        if (mass < LIGHTEST / 8) continue;
 
         if (positions !== 0) {
           point = add(point, times(jitterOf(seed, place), JITTER * max(clampUnit(0.5 * (freedom - 1)), 0.01)));

@@ -77,8 +77,8 @@ export function distanceToAny(shapes: usize, count: i32, point: v128, when: f32)
 export function normalAt(shape: Shape, point: v128, when: f32): v128 {
   let slope = all(0);
   for (let corner = 0; corner < 4; corner++) {
-    const x = f32(2 * (corner & 1) - 1);
-    const y = f32((corner & 2) - 1);
+    const x: f32 = corner & 1 ? 1 : -1;
+    const y: f32 = corner & 2 ? 1 : -1;
     const offset = vector(x, y, x * y);
     slope = add(slope, times(offset, distanceTo(shape, add(point, times(offset, 0.01)), when)));
   }

@@ -48,8 +48,8 @@ export function measureSolids(
 
 /** Along one axis, the mass that cell `index` gathers from the part of half-cell `half` that is in the tank. */
 function gathered(index: i32, half: i32, cells: i32, size: f32): f32 {
-  const width = half < 0 ? 0 : 0.5 * clampUnit(2 * size - f32(half));
-  const middle = min(max(0.5 * f32(half) + 0.5 * width - 0.5, 0), f32(cells - 1));
+  const width: f32 = half < 0 ? 0 : 0.5 * clampUnit(2 * size - f32(half));
+  const middle: f32 = min<f32>(max<f32>((f32(half) + width - 1) / 2, 0), f32(cells - 1));
   return width * clampUnit(1 - abs(middle - f32(index)));
 }
 

@@ -28,7 +28,7 @@ export function countRows(
     for (let n = chunkStart(chunk, chunks, count), stop = chunkStart(chunk + 1, chunks, count); n < stop; n++) {
       const cell = i32x4.trunc_sat_f32x4_s(read(positions + 16 * n));
       const inside = i32x4.extract_lane(cell, 1) + ny * i32x4.extract_lane(cell, 2);
-      const row = 4 * usize(i32x4.extract_lane(cell, 0) < 0 ? rows : inside);
+      const row: usize = 4 * usize(i32x4.extract_lane(cell, 0) < 0 ? rows : inside);
       store<usize>(places + 4 * n, row);
       store<u32>(own + row, load<u32>(own + row) + 1);
     }

@@ -118,7 +118,5 @@ export class Lattice {
   narrow!: usize;
   /** Field: density, widely blurred, and then the function that is positive inside the surface. */
   wide!: usize;
-  /** One padded row of scratch for each plane. */
-  lines!: usize;
   tallies!: usize;
 }

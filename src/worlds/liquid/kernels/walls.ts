@@ -2,7 +2,7 @@
 // though spray may.
 import { along, dot, sub, times, unit, vector } from '../../../compute/kernels/lanes';
 import { cellAt, centreOf, shiftNear, strideOf } from './cells';
-import { CLOSED } from './extrapolate';
+import { CLOSED, SOLVED } from './extrapolate';
 import { nearestShape, normalAt, velocityAt } from './shapes';
 import { Grid } from './structs';
 

@@ -1,0 +1,93 @@
+// What the particle-free method needs beside its level set: a velocity that carries itself, and its sources.
+import { add, all, along, highest, norm, peak, read, sub, times, unit, xyz } from '../../../compute/kernels/lanes';
+import { cellAt, centreOf, impulseThere, shiftNear, tally } from './cells';
+import { CLOSED } from './extrapolate';
+import { BAND } from './level-set';
+import { distanceThere, distanceToAny, nearestShape } from './shapes';
+import { Grid } from './structs';
+
+/** A poured drop wets the cells whose centres are within this distance. */
+const DROP_RADIUS: f32 = 0.6;
+
+function faceCentre(axis: i32, i: i32, j: i32, k: i32): v128 {
+  return sub(centreOf(i, j, k), times(unit(axis), 0.5));
+}
+
+/** Items are planes. Writes the level set and the velocity of the bodies of liquid. */
+export function seedLevelSet(begin: i32, end: i32, grid: Grid, bodies: usize, bodyCount: i32): void {
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < grid.ny; j++)
+      for (let i = 0; i < grid.nx; i++) {
+        const at = cellAt(grid, i, j, k);
+        const body = nearestShape(bodies, bodyCount, centreOf(i, j, k), 0);
+        // Bodies that touch must join, even where their seam runs through the centres of cells.
+        store<f32>(grid.phi + at, min(max(distanceThere - 1e-4, -BAND), BAND));
+        for (let axis = 0; axis < 3 && distanceThere < BAND; axis++)
+          store<f32>(grid.velocity + usize(axis) * grid.field + at, along(body.velocity, axis));
+      }
+}
+
+/**
+ * Items are planes. Each face near the liquid takes the velocity from where its liquid came (Stam 1999), and the rest
+ * are stilled. Tallies the largest component in the liquid.
+ */
+export function carryVelocity(begin: i32, end: i32, grid: Grid): void {
+  for (let k = begin; k < end; k++) {
+    let fastest = all(0);
+    for (let j = 0; j < grid.ny; j++)
+      for (let axis = 0; axis < 3; axis++)
+        for (let i = 0; i < grid.nx; i++) {
+          const at = cellAt(grid, i, j, k);
+          const face = usize(axis) * grid.field + at;
+          let speed: f32 = 0;
+          if (i32(load<u8>(grid.known + face / 4)) & (CLOSED - 1)) {
+            const point = faceCentre(axis, i, j, k);
+            const middle = sub(point, times(shiftNear(grid, point), 0.5));
+            shiftNear(grid, sub(point, shiftNear(grid, middle)));
+            speed = along(impulseThere, axis);
+            if (load<f32>(grid.phi + at) < 1) fastest = peak(fastest, all(norm(impulseThere)));
+          }
+          store<f32>(grid.velocity + face, speed);
+        }
+    tally(grid.tallies, k, 0, highest(fastest));
+  }
+}
+
+/** Items are drops, all on one thread. Each wets the cells round it that no obstacle hides, and sets them moving. */
+export function wetCells(
+  begin: i32,
+  end: i32,
+  grid: Grid,
+  positions: usize,
+  velocities: usize,
+  shapes: usize,
+  shapeCount: i32,
+): void {
+  for (let n = usize(begin) * 16; n < usize(end) * 16; n += 16) {
+    const point = xyz(read(positions + n));
+    const first = i32x4.trunc_sat_f32x4_s(sub(point, all(1)));
+    for (let near = 0; near < 27; near++) {
+      const i = i32x4.extract_lane(first, 0) + (near % 3);
+      const j = i32x4.extract_lane(first, 1) + ((near / 3) % 3);
+      const k = i32x4.extract_lane(first, 2) + near / 9;
+      if (i >= grid.nx || j >= grid.ny || k >= grid.nz) continue;
+      if (distanceToAny(shapes, shapeCount, times(add(point, centreOf(i, j, k)), 0.5), 0) < 0) continue;
+      const at = cellAt(grid, i, j, k);
+      store<f32>(grid.phi + at, min(load<f32>(grid.phi + at), norm(sub(centreOf(i, j, k), point)) - DROP_RADIUS));
+      for (let axis = 0; axis < 3; axis++)
+        if (norm(sub(faceCentre(axis, i, j, k), point)) < 2 * DROP_RADIUS)
+          store<f32>(grid.velocity + usize(axis) * grid.field + at, along(read(velocities + n), axis));
+    }
+  }
+}
+
+/** Items are planes. Takes the drains' shapes out of the liquid. */
+export function drainLevelSet(begin: i32, end: i32, grid: Grid, drains: usize, drainCount: i32): void {
+  for (let k = begin; k < end; k++)
+    for (let j = 0; j < grid.ny; j++)
+      for (let i = 0; i < grid.nx; i++) {
+        const phi = grid.phi + cellAt(grid, i, j, k);
+        if (load<f32>(phi) >= BAND) continue;
+        store<f32>(phi, min(max(load<f32>(phi), -distanceToAny(drains, drainCount, centreOf(i, j, k), 0)), BAND));
+      }
+}

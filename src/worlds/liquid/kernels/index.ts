@@ -1,0 +1,29 @@
+// Every kernel. The first two parameters of each are the range of items that one call does.
+export { drainParticles, launchParticles, moveParticles } from './advect';
+export { blurAcrossPlanes, blurPlanes } from './blur';
+export { applyMatrix, descend, findResidual, innerProduct, turnDirection } from './conjugate';
+export {
+  copyPlanes,
+  divideByVolume,
+  findDroplets,
+  findInside,
+  measureClearance,
+  measureEnclosed,
+  sampleLevelSet,
+  splatDensity,
+} from './density';
+export { extrapolateLayer } from './extrapolate';
+export { measureFaces } from './faces';
+export { findLevelSet, measureFill } from './fill';
+export { carryVelocity, drainLevelSet, seedLevelSet, wetCells } from './grid-liquid';
+export { carryLevelSet, extendIntoSolids, redistance, swellLevelSet } from './level-set';
+export { marchTriangles, marchVertices } from './march';
+export { coarsen, finishLevel, prolong, relax, relaxFromZero, restrictResidual } from './multigrid';
+export { project } from './project';
+export { groundSealedBodies } from './sealed';
+export { seedRows } from './seed';
+export { measureRoom, measureSolids } from './solids';
+export { countRows, followPlaces, placeRows, startRows } from './sort';
+export { clearSums, divideByMass, splatParticles } from './splat';
+export { accelerate, buildSystem, releaseCeilings } from './system';
+export { applySlip, findSlip, slipOnTank } from './walls';

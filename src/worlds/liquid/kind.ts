@@ -1,0 +1,41 @@
+import { describeBytes } from '../../compute/heap.ts';
+import type { Facts, WorldKind } from '../../core/world.ts';
+import { type Assembly, assemble } from './assemble.ts';
+import { type LiquidScene, liquidSchema } from './schema.ts';
+import type { Item } from './setting.ts';
+import { brief } from './tank.ts';
+import { LiquidWorld, volumeOf } from './world.ts';
+
+function describeShape({ shape, bounds }: Item<unknown>): Facts {
+  const [min, max] = [bounds.min, bounds.max].map((corner) => corner.map((part) => Number(part.toPrecision(4))));
+  if (shape.type !== 'mesh') return { shape: shape.type, min, max };
+  const triangles = shape.parts.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  return { shape: shape.type, file: shape.file, triangles, min, max };
+}
+
+function describe(parts: Assembly): Facts {
+  const { scene, tank, liquid, obstacles, inflows, outflows } = parts.setting;
+  return {
+    method: scene.method,
+    size: scene.size,
+    cells: tank.counts,
+    cellSize: tank.cell,
+    particles: parts.carrier.particles?.count ?? 0,
+    volume: volumeOf(parts),
+    memory: describeBytes(parts.team.heap.size),
+    liquid: liquid.map(describeShape),
+    obstacles: obstacles.map((obstacle) => ({ ...describeShape(obstacle), moves: obstacle.motion.moves })),
+    inflows: inflows.map((inflow, index) => ({ ...describeShape(inflow), rate: brief(parts.nozzles[index].rate) })),
+    outflows: outflows.map(describeShape),
+  };
+}
+
+export const liquid: WorldKind<LiquidScene> = {
+  schema: liquidSchema,
+  async inspect(scene, context) {
+    const parts = await assemble(scene, context);
+    parts.team.dispose();
+    return describe(parts);
+  },
+  create: async (scene, context) => new LiquidWorld(await assemble(scene, context)),
+};

@@ -1,0 +1,94 @@
+import { type Carrier, type Drop, launchDrops } from './carrier.ts';
+import type { Grid, LiquidTeam, Step } from './grid.ts';
+import { PARTICLES_PER_CELL } from './particles.ts';
+import type { ShapeTable } from './shape-table.ts';
+
+/** `BAND` in kernels/level-set.ts. */
+const DRY = 3;
+/** The furthest that the surface is moved in one step to restore the volume, in cells. */
+const MOST_SWELL = 0.1;
+const MOST_SUBSTEPS = 32;
+
+/**
+ * The liquid as a level set, with a velocity that the grid carries (Foster and Fedkiw 2001, without their particles).
+ * A level set loses what is thinner than a cell, so the whole surface is moved a little each step to restore the volume.
+ */
+export class LevelSetCarrier implements Carrier {
+  volume = 0;
+  readonly reach = 4;
+  /** A cell must spend a step inside a wall, to forget the side that it came from. */
+  readonly mostSolidTravel = 0.5;
+  private readonly team: LiquidTeam;
+  private readonly grid: Grid;
+  private readonly solids: ShapeTable;
+
+  constructor(team: LiquidTeam, grid: Grid, solids: ShapeTable) {
+    this.team = team;
+    this.grid = grid;
+    this.solids = solids;
+  }
+
+  seed(bodies: ShapeTable): void {
+    const { nz, address, block, phi, fill } = this.grid;
+    for (const field of [phi, fill]) block.fill(field, DRY);
+    this.team.together.seedLevelSet(nz, address, bodies.address, bodies.count);
+    this.extendIntoSolids();
+    this.volume = this.swell(0).volume;
+  }
+
+  keepFor(): number {
+    return 0;
+  }
+
+  toGrid(): void {
+    if (this.solids.anyMoves) this.extendIntoSolids();
+  }
+
+  move({ dt }: Step): number {
+    const { nz, address, block, tallies, phi, fill } = this.grid;
+    const run = this.team.together;
+    run.carryVelocity(nz, address);
+    const speed = block.highest(tallies);
+    const substeps = Math.min(MOST_SUBSTEPS, Math.ceil(speed * dt) || 1);
+    for (let substep = 0; substep < substeps; substep++) {
+      run.carryLevelSet(nz, address, phi, fill, 0, 1 / substeps);
+      run.carryLevelSet(nz, address, fill, phi, 1, 1 / substeps);
+      run.carryLevelSet(nz, address, phi, fill, 2, 1 / substeps);
+      run.redistance(nz, address, fill, phi);
+    }
+    this.extendIntoSolids();
+    return speed;
+  }
+
+  exchange(step: Step, drops: Drop[], drains: number[]): void {
+    const { team, grid, solids } = this;
+    if (drains.length > 0) {
+      const before = this.swell(0).volume;
+      for (const drain of drains) team.together.drainLevelSet(grid.nz, grid.address, drain, 1);
+      if (before > 0) this.volume *= this.swell(0).volume / before;
+    }
+    if (drops.length > 0) {
+      const bytes = 16 * drops.length;
+      const positions = team.heap.scratch(3 * bytes);
+      const to = { positions, velocities: positions + bytes, shifts: positions + 2 * bytes, firstId: 0, mass: 0 };
+      launchDrops(team, grid, solids, step, drops, to);
+      team.alone.wetCells(drops.length, grid.address, positions, to.velocities, solids.address, solids.count);
+      this.volume += drops.length / PARTICLES_PER_CELL;
+    }
+    const { volume, area } = this.swell(0);
+    if (area > 0) this.swell(Math.max(-MOST_SWELL, Math.min(MOST_SWELL, (this.volume - volume) / area)));
+  }
+
+  private extendIntoSolids(): void {
+    const { nz, address, phi, fill } = this.grid;
+    if (this.solids.count === 0) return;
+    this.team.together.extendIntoSolids(nz, address, phi, fill);
+    this.team.together.extendIntoSolids(nz, address, fill, phi);
+  }
+
+  private swell(distance: number): { volume: number; area: number } {
+    const { nz, address, block, tallies } = this.grid;
+    this.team.together.swellLevelSet(nz, address, distance);
+    return { volume: block.sum(tallies, 0), area: block.sum(tallies, 1) };
+  }
+}

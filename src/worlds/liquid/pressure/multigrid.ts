@@ -1,0 +1,71 @@
+import { byAxis } from '../../../core/vector.ts';
+import type { LiquidTeam } from '../grid.ts';
+import type { Kernels } from '../kernels.generated.ts';
+import { productOf } from '../tank.ts';
+import type { Preconditioner } from './conjugate-gradients.ts';
+import { type Level, reserveLevel } from './solver.ts';
+
+const E = process.env;
+const SWEEPS = Number(E.SW ?? 2);
+const OVER_RELAXATION = Number(E.OR ?? 1.2);
+const VISITS = Number(E.VI ?? 1);
+/** On fewer cells than this, handing out the work takes longer than doing it. */
+const WORTH_SHARING = Number(E.WS ?? 8000);
+
+interface Rung {
+  level: Level;
+  planes: number;
+  run: Kernels;
+  /** The level's unknowns and right-hand side. The finest has the caller's. */
+  x: number;
+  b: number;
+}
+
+/** One symmetric multigrid cycle, down to a single cell. See kernels/multigrid.ts. */
+export class Multigrid implements Preconditioner {
+  private readonly rungs: Rung[] = [];
+
+  constructor(team: LiquidTeam, finest: Level) {
+    for (let level = finest; ; ) {
+      const { block } = level;
+      const cells = productOf(block.counts);
+      const [x, b] = level === finest ? [0, 0] : [block.reserve(), block.reserve()];
+      this.rungs.push({
+        level,
+        planes: block.counts[2],
+        run: cells > WORTH_SHARING ? team.together : team.alone,
+        x,
+        b,
+      });
+      if (cells === 1) break;
+      const halved = byAxis((axis) => Math.ceil(block.counts[axis] / 2));
+      level = reserveLevel(team.heap, halved);
+    }
+  }
+
+  prepare(): void {
+    this.rungs.forEach(({ level, planes, run }, depth) => {
+      run.finishLevel(planes, level.address);
+      const coarse = this.rungs[depth + 1];
+      if (coarse) run.coarsen(coarse.planes, level.address, coarse.level.address, planes);
+    });
+  }
+
+  apply(x: number, b: number): void {
+    this.cycle(0, x, b, true);
+  }
+
+  private cycle(depth: number, x: number, b: number, fromZero: boolean): void {
+    const { level, planes, run } = this.rungs[depth];
+    const coarse = this.rungs[depth + 1];
+    if (fromZero) run.relaxFromZero(planes, level.address, x, b, coarse ? OVER_RELAXATION : 1);
+    if (!coarse) return;
+    for (let half = fromZero ? 1 : 0; half < 2 * SWEEPS; half++)
+      run.relax(planes, level.address, x, b, OVER_RELAXATION, half % 2);
+    run.restrictResidual(coarse.planes, level.address, coarse.level.address, planes, x, b, coarse.b);
+    for (let visit = 0; visit < VISITS; visit++) this.cycle(depth + 1, coarse.x, coarse.b, visit === 0);
+    run.prolong(planes, level.address, coarse.level.address, x, coarse.x);
+    for (let half = 2 * SWEEPS - 1; half >= 0; half--)
+      run.relax(planes, level.address, x, b, OVER_RELAXATION, half % 2);
+  }
+}

@@ -1,0 +1,106 @@
+import { badInput, GambolError, locate } from '../../core/errors.ts';
+import type { Frame, FramePart, Points, Stage, TriangleMesh } from '../../core/take.ts';
+import type { Facts, Simulation } from '../../core/world.ts';
+import type { Assembly } from './assemble.ts';
+import { Solver } from './solver.ts';
+import { shownObstacles, stageOf } from './stage.ts';
+import { brief } from './tank.ts';
+
+/** A liquid, frame by frame and in metres. */
+export class LiquidWorld implements Simulation {
+  frame = 0;
+  steps = 0;
+  readonly stage: Stage;
+  private running?: { parts: Assembly; solver: Solver };
+  /** Why the world can no longer be used: it has been disposed of, or it stopped part of the way through a frame. */
+  private fault?: unknown;
+  private readonly atStart: { particles: number; volume: number };
+
+  constructor(parts: Assembly) {
+    this.running = { parts, solver: new Solver(parts) };
+    this.stage = stageOf(parts.setting);
+    this.atStart = { particles: parts.carrier.particles?.count ?? 0, volume: volumeOf(parts) };
+  }
+
+  get time(): number {
+    return this.frame / this.stage.fps;
+  }
+
+  step(): void {
+    for (const _share of this.stepGradually());
+  }
+
+  *stepGradually(): Iterable<number> {
+    const { solver } = this.usable();
+    const [from, to] = [this.time, (this.frame + 1) / this.stage.fps];
+    try {
+      const count = solver.stepsFor(from, to);
+      // A step ends exactly where the next starts, so that nothing is poured twice or not at all.
+      const timeAt = (index: number): number => (index === count ? to : from + ((to - from) * index) / count);
+      for (let index = 1; index <= count; index++) {
+        solver.step(timeAt(index - 1), timeAt(index));
+        this.steps++;
+        if (index === count) this.frame++;
+        yield index / count;
+      }
+    } catch (error) {
+      this.fault = locate(error, { place: `frame ${this.frame + 1}` });
+      throw this.fault;
+    }
+  }
+
+  points(): Points {
+    const { carrier, setting } = this.usable().parts;
+    if (!carrier.particles)
+      throw badInput('"grid" has no particles. Use "flip", or read the surface.', { place: 'method' });
+    return carrier.particles.points(setting.tank.cell);
+  }
+
+  surface(): TriangleMesh {
+    const { surfacer, carrier } = this.usable().parts;
+    return surfacer.build(carrier, this.time);
+  }
+
+  capture(parts: ReadonlySet<FramePart>): Frame {
+    const { frame, time } = this;
+    const poses = shownObstacles(this.usable().parts.setting).flatMap(({ motion }, prop) =>
+      motion.moves
+        ? motion.keysBetween(Math.max(0, frame - 1) / this.stage.fps, time).map((key) => ({ ...key, prop }))
+        : [],
+    );
+    return {
+      index: frame,
+      time,
+      surface: parts.has('surface') ? this.surface() : undefined,
+      points: parts.has('points') ? this.points() : undefined,
+      poses,
+    };
+  }
+
+  report(): Facts {
+    if (!this.running) throw this.fault;
+    const { parts } = this.running;
+    const { iterations, mostIterations, worstResidual } = parts.projection.work;
+    return {
+      particles: this.atStart.particles,
+      cells: parts.setting.tank.counts,
+      volume: { start: this.atStart.volume, end: volumeOf(parts) },
+      pressure: { iterations, mostIterations, worstResidual: brief(worstResidual) },
+    };
+  }
+
+  dispose(): void {
+    this.running?.parts.team.dispose();
+    this.running = undefined;
+    this.fault = new GambolError('failed', 'this world has been disposed of. Create another.');
+  }
+
+  private usable(): { parts: Assembly; solver: Solver } {
+    if (this.fault || !this.running) throw this.fault;
+    return this.running;
+  }
+}
+
+/** In m³. */
+export const volumeOf = ({ carrier, setting }: Assembly): number =>
+  Number((Math.max(0, carrier.volume) * setting.tank.cell ** 3).toPrecision(7));
