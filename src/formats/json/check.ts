@@ -58,8 +58,10 @@ function describeSchema({ _zod: { def } }: Schema): string {
       return 'a list in [ ]';
     case 'tuple':
       return `a list of ${def.items.length} numbers`;
-    case 'object':
-      return 'an object in { }';
+    case 'object': {
+      const required = Object.keys(def.shape).filter((field) => def.shape[field]._zod.optin === undefined);
+      return required.length > 0 ? `an object in { } with ${listOf(required.map(quote), 'and')}` : 'an object in { }';
+    }
     case 'enum':
     case 'literal':
       return listOf(Object.values(def.type === 'enum' ? def.entries : def.values).map(describeValue), 'or');
@@ -80,12 +82,12 @@ function explainUnknownField(root: z.core.$ZodType, path: Path, name: string): s
   return `is not a known field. Remove it, or use one of ${listOf(offered.map(quote), 'and')}.`;
 }
 
-function explainMismatch(schemas: Schema[], found: unknown): string {
+function explainMismatch(schemas: Schema[], found: unknown, path: Path): string {
   const wanted = [...new Set(schemas.map(describeSchema))].join(', or ') || 'something else';
   if (found === undefined) return `is missing. Add it, as ${wanted}.`;
   const takes = (type: string): boolean => schemas.some((schema) => schema._zod.def.type === type);
   let fix = '';
-  if (found === null) fix = ' To get a default, leave the field out.';
+  if (found === null && typeof path.at(-1) === 'string') fix = ' To get a default, leave the field out.';
   else if (isRecord(found) && takes('array')) fix = ' Put [ ] round it.';
   else if (typeof found === 'string') {
     const meant = closest(
@@ -126,18 +128,18 @@ function explain(root: z.core.$ZodType, data: unknown, issue: Issue): Fault[] {
       const meant = issue.errors.find((issues) =>
         issues.every((one) => one.code !== 'invalid_type' || one.path.length),
       );
-      if (!meant) return fault(explainMismatch(schemas, found));
+      if (!meant) return fault(explainMismatch(schemas, found, path));
       return meant.flatMap((one) => explain(root, data, { ...one, path: [...path, ...one.path] }));
     }
     case 'invalid_type':
       if (issue.expected === 'int') return fault(`must be a whole number, but is ${describeValue(found)}.`);
-      return fault(explainMismatch(schemas, found));
+      return fault(explainMismatch(schemas, found, path));
     case 'invalid_value':
-      return fault(explainMismatch(schemas, found));
+      return fault(explainMismatch(schemas, found, path));
     case 'too_big':
     case 'too_small':
       if (Array.isArray(found) && schemas.some(({ _zod }) => _zod.def.type === 'tuple'))
-        return fault(explainMismatch(schemas, found));
+        return fault(explainMismatch(schemas, found, path));
       return fault(explainLimit(issue, found));
     case 'invalid_format':
       return fault(`${describeValue(found)} ${issue.message}`);

@@ -13,7 +13,11 @@ function editDistance(a: string, b: string): number {
   return rows[a.length][b.length];
 }
 
-const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');
+const bare = (word: string): string =>
+  word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
 
 /** The choice that `word` is most likely a slip for, or an abbreviation of, if any is near enough. */
 export function closest(word: string, choices: readonly string[]): string | undefined {

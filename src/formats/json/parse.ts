@@ -7,23 +7,29 @@ const MAX_DEPTH = 64;
 
 const STRING_OR_ODD_CHARACTER = /"[^"\\\n]*(?:\\.[^"\\\n]*){0,1000}"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[^ -~\t\r\n]/g;
 
-/** Outside strings, makes typographic minus signs and spaces plain. Every character keeps its offset. */
+/** Outside strings, makes typographic minus signs, spaces and line ends plain. Every character keeps its offset. */
 function plainSymbols(text: string): string {
   if (!/[^ -~\t\r\n]/.test(text)) return text;
-  return text.replace(STRING_OR_ODD_CHARACTER, (match) =>
-    match.length > 1 ? match : plainMinus(match).replace(/[\s\u200B]/, ' '),
-  );
+  return text.replace(STRING_OR_ODD_CHARACTER, (match) => {
+    if (match.length > 1) return match;
+    return /[\u0085\u2028\u2029]/.test(match) ? '\n' : plainMinus(match).replace(/[\s\u200B]/, ' ');
+  });
 }
 
-function explainSymbol(word: string): string {
+function explainSymbol(word: string, before: string): string {
   if (/^[“”„‘’«»']/.test(word)) return `JSON does not take ${word[0]} as a quotation mark. Use the straight ".`;
   if (/^(true|false|null)$/i.test(word)) return `${word} is not JSON. Write ${word.toLowerCase()}.`;
   if (/^[-+]?(nan|inf|infinity)$/i.test(word)) return `${word} is not allowed. Give a finite number.`;
   if (/^(-$|[-+]?\.\d|\+\d)/.test(word)) return 'this is not a JSON number. Write numbers as 2, -0.5 or 1e-3.';
   if (word.startsWith('#')) return 'a comment starts with //, and a colour goes in quotes, as "#3f9fd0".';
   if (/^[;=]/.test(word)) return `found "${word[0]}". JSON has ":" after a name and "," between items.`;
-  if (/^[\p{L}_$]/u.test(word))
-    return `${quote(word)} is not JSON. Put names and text in double quotes, and leave units off numbers.`;
+  if (word.startsWith('```')) return 'this is a Markdown code fence. Remove the lines that start with ```.';
+  if (word.startsWith('\\rtf')) return 'this is rich text (RTF). Save the file as plain text.';
+  if (word.startsWith('(')) return 'JSON has no round brackets. Write a list as [1, 2, 3].';
+  if (/^[，：]/.test(word)) return `JSON does not take the wide ${word[0]}. Use "${word[0].normalize('NFKC')}".`;
+  if (/\d ?$/.test(before))
+    return `${quote(word)} cannot follow a number. Give the number alone, with no unit or arithmetic.`;
+  if (/^[\p{L}_$]/u.test(word)) return `${quote(word)} is not JSON. Put names and text in double quotes.`;
   return `${quote(word)} is not JSON. Is this the right file?`;
 }
 
@@ -34,7 +40,7 @@ function explain(code: string, token: string, before: string): string {
   if (/\d,$/.test(before) && /^\d/.test(token)) return 'this looks like a decimal comma. Write 0.5 for 0,5.';
   switch (code) {
     case 'InvalidSymbol':
-      return explainSymbol(token);
+      return explainSymbol(token, before);
     case 'InvalidNumberFormat':
     case 'UnexpectedEndOfNumber':
       return `${quote(token)} is not a JSON number. Write numbers as 2, -0.5 or 1e-3.`;

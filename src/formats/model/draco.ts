@@ -36,12 +36,14 @@ export async function decodeDraco(bytes: Uint8Array, ids: Record<string, number>
     draco._free(pointer);
     return values;
   };
+  let aborted = false;
   const unpacks = (): boolean => {
     try {
       buffer.Init(new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length), bytes.length);
       return decoder.DecodeBufferToMesh(buffer, mesh).ok();
     } catch {
       // A decoder that has aborted cannot be used again.
+      aborted = true;
       loading = undefined;
       return false;
     }
@@ -64,6 +66,6 @@ export async function decodeDraco(bytes: Uint8Array, ids: Record<string, number>
     );
     return { indices, attributes };
   } finally {
-    if (loading) for (const object of [mesh, buffer, decoder]) draco.destroy(object);
+    if (!aborted) for (const object of [mesh, buffer, decoder]) draco.destroy(object);
   }
 }

@@ -2,7 +2,7 @@ import { badInput } from '../../core/errors.ts';
 import { checkData } from '../json/check.ts';
 import { parseJson } from '../json/parse.ts';
 import { childOf } from '../json/path.ts';
-import { decodeText } from '../text.ts';
+import { decodeText, quote } from '../text.ts';
 import { damaged, type Gltf, gltfSchema } from './gltf-schema.ts';
 
 const GLB_MAGIC = 0x46546c67;
@@ -40,6 +40,10 @@ function parse(text: string): unknown {
   }
 }
 
+/** The extensions that are read, and those that concern only looks, lights, animation or notes. */
+const HARMLESS_EXTENSION =
+  /^(KHR_(draco_mesh_compression|mesh_quantization|node_\w+)|(EXT|KHR)_meshopt_compression|EXT_mesh_gpu_instancing)$|material|texture|light|image|technique|animation|audio|xmp/i;
+
 /** The checked description in a GLB or glTF file, and a GLB's own buffer. */
 export function openGltf(bytes: Uint8Array): { gltf: Gltf; binary?: Uint8Array } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -50,5 +54,11 @@ export function openGltf(bytes: Uint8Array): { gltf: Gltf; binary?: Uint8Array }
   if (asset === undefined) throw badInput('is JSON, but not glTF: it has no "asset". Name a GLB, glTF or OBJ file.');
   const version = childOf(asset, 'version');
   if (typeof version === 'string' && /^[013-9][\d.]{0,8}$/.test(version)) throw wrongVersion(version);
-  return { gltf: checkData(gltfSchema, data), binary };
+  const gltf = checkData(gltfSchema, data);
+  const unknown = gltf.extensionsRequired.find((name) => !HARMLESS_EXTENSION.test(name));
+  if (unknown !== undefined)
+    throw badInput(`Gambol does not read ${quote(unknown)}. Export the model without that extension.`, {
+      place: 'extensionsRequired',
+    });
+  return { gltf, binary };
 }

@@ -109,6 +109,7 @@ const material = z.object({
 const looks = <Item extends z.ZodType>(item: Item) => z.array(item.optional().catch(undefined)).catch([]);
 
 export const gltfSchema = z.object({
+  extensionsRequired: z.array(z.string()).catch([]),
   scene: natural.optional(),
   scenes: list(z.object({ nodes: list(natural) })),
   nodes: list(node),

@@ -38,6 +38,8 @@ export function identifyModel(name: string, bytes: Uint8Array): 'gltf' | 'obj' {
   if (head.startsWith('{')) return 'gltf';
 
   const isText = !head.slice(0, 1024).includes('\0');
+  if (isText && /\.gltf$/i.test(name) && head.includes('"asset"')) return 'gltf';
+  if (/^v( +[-\d.]+){3}/m.test(head)) return 'obj';
   if (isText && /^[^\S\n]*(v|vt|vn|f|mtllib)[^\S\n]+\S/im.test(head)) return 'obj';
   if (isText && head.startsWith('#')) return 'obj';
   const extension = /\.(glb|gltf|obj)$/i.exec(name)?.[0];

@@ -65,7 +65,15 @@ function readFace({ line, words }: Statement, file: ObjFile, faces: Faces): numb
   return highest;
 }
 
+/** A few zeros that end a line are padding. Any others stand where lines were lost, as in an unfinished download. */
+function checkForZeros(text: string): void {
+  const at = text.includes('\0') ? text.search(/\0[^\0\n]|\0{256}/) : -1;
+  if (at >= 0)
+    throw faultAt(text.slice(0, at).split('\n').length, 'has binary data, so the file is damaged. Export it again.');
+}
+
 function parseObj(text: string): ObjFile {
+  checkForZeros(text);
   const file: ObjFile = { positions: [], uvs: [], normals: [], byMaterial: new Map(), libraries: [] };
   let material = '';
   let triangles = 0;
@@ -87,7 +95,6 @@ function parseObj(text: string): ObjFile {
     } else if (/^[vf][-\d,;.]/.test(keyword))
       // Passing over a mangled vertex would shift every vertex after it.
       throw faultAt(line, `${quote(keyword)} is not an OBJ statement. Put spaces between the letter and its numbers.`);
-    else if (keyword.includes('\0')) throw faultAt(line, 'has binary data, so the file is damaged. Export it again.');
   }
   const vertices = file.positions.length / 3;
   if (highest.vertex > vertices)

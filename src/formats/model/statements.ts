@@ -9,6 +9,8 @@ export interface Statement {
   words: string[];
 }
 
+const NUMBERS_ONLY = /^\s*(v[tn]?|f)\s/i;
+
 /** Each line that says something, less its comment, and joined to the next if it ends in a backslash. */
 export function* statements(text: string): Iterable<Statement> {
   let carried = '';
@@ -20,7 +22,9 @@ export function* statements(text: string): Iterable<Statement> {
     let content = text.slice(start, end);
     start = end + 1;
     line++;
-    if (content.includes('#')) content = content.replace(/(^|\s)#.*/s, '');
+    // A name may have a # in it, as 3ds Max's `Material#25` does, or the zeros that pad a fixed-width field after it.
+    if (content.includes('#')) content = content.replace(NUMBERS_ONLY.test(content) ? /#.*/s : /(^|\s)#.*/s, '');
+    if (content.endsWith('\0')) content = content.slice(0, content.indexOf('\0'));
     content = content.trimEnd();
     const continues = content.endsWith('\\');
     carried += continues ? `${content.slice(0, -1)} ` : content;
