@@ -20,6 +20,10 @@ const DEGREES_PER_KEY = 20;
 /** Straight pieces that stand for one smooth leg. They stray from it by at most 0.3% of its length. */
 const KEYS_PER_SMOOTH_LEG = 16;
 
+/** Beyond these, listing the playback keys would take longer than any simulation. */
+const MOST_TURNS_PER_LEG = 10_000;
+const SHORTEST_LOOP_SECONDS = 0.001;
+
 const between = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, scale(subtract(to, from), share));
 
 function isSamePose(first: Placement, last: Placement, size: number): boolean {
@@ -55,11 +59,22 @@ export class Motion {
       metres: length(subtract(key.position, keys[index].position)),
       degrees: subtract(key.angles, keys[index].angles).reduce((sum, turn) => sum + Math.abs(turn), 0),
     }));
+    const dizzy = this.legs.findIndex(({ degrees }) => degrees > 360 * MOST_TURNS_PER_LEG);
+    if (dizzy >= 0)
+      throw badInput(
+        `the shape makes more than ${MOST_TURNS_PER_LEG} turns before the key at ${keys[dizzy + 1].time} s. ` +
+          'Check its "rotation", or repeat one turn with "loop".',
+        { place: 'keyframes' },
+      );
     this.moves = this.legs.some(({ metres, degrees }) => metres > 0 || degrees > 0);
     this.smooth = spec.easing === 'smooth';
     if (!spec.loop || !this.moves) return;
 
     const [first, last] = [keys[0], keys[keys.length - 1]];
+    if (last.time < SHORTEST_LOOP_SECONDS)
+      throw badInput(`the loop lasts ${last.time} s. Make it at least ${SHORTEST_LOOP_SECONDS} s long.`, {
+        place: 'keyframes',
+      });
     const size = this.legs.reduce((sum, leg) => sum + leg.metres, length(first.position));
     if (!isSamePose(first, last, size)) {
       const show = (vector: Vec3): string => `[${vector.map((part) => Number(part.toPrecision(8))).join(', ')}]`;
