@@ -5,6 +5,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
+import { rotateLoops } from './rotate-loops.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const OPTIONS = [
@@ -40,9 +41,12 @@ async function compile(entry: string, shared: boolean): Promise<string> {
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(INLINE_UP_TO);
   module.runPasses(['inlining-optimizing', 'remove-unused-module-elements']);
-  const inlined = Buffer.from(module.emitBinary()).toString('base64');
+  const rotated = binaryen.parseText(rotateLoops(module.emitText()));
+  rotated.setFeatures(baselineFeatures(shared));
+  const base64 = Buffer.from(rotated.emitBinary()).toString('base64');
   module.dispose();
-  return inlined;
+  rotated.dispose();
+  return base64;
 }
 
 function baselineFeatures(shared: boolean): number {

@@ -6,6 +6,11 @@ export function read(address: usize): v128 {
 export function write(address: usize, value: v128): void {
   v128.store(address, value);
 }
+/** Writes four small integers as four bytes. */
+export function writeBytes(address: usize, values: v128): void {
+  const halves = i16x8.narrow_i32x4_u(values, values);
+  v128.store_lane<u32>(address, i8x16.narrow_i16x8_u(halves, halves), 0);
+}
 export function all(value: f32): v128 {
   return f32x4.splat(value);
 }

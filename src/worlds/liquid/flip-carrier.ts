@@ -67,9 +67,12 @@ export class FlipCarrier implements Carrier {
 
   move({ kick, keep, dt, solidTravel }: Step): number {
     const { nz, address, block, tallies } = this.grid;
-    const { positions, velocities, starts } = this.particles;
+    const { positions, velocities, spare, starts } = this.particles;
+    const run = this.team.together;
     const solids = [this.solids.address, this.solids.count, solidTravel] as const;
-    this.team.together.moveParticles(nz, address, positions, velocities, starts, ...kick, keep, dt, ...solids);
+    run.kickParticles(nz, address, positions, velocities, spare, starts, ...kick, keep);
+    run.findShifts(nz, address, velocities, spare, starts, dt);
+    run.moveParticles(nz, address, positions, velocities, spare, starts, dt, ...solids);
     return Math.sqrt(block.highest(tallies));
   }
 

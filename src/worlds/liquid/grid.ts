@@ -26,6 +26,9 @@ export interface Step {
   solidTravel: number;
 }
 
+/** As in kernels/cells.ts. */
+const BATCH = 4096;
+
 export function reserveGrid(heap: Heap, { counts, extent }: Tank): Grid {
   const block = new Block(heap, counts);
   const [nx, ny, nz] = counts;
@@ -54,6 +57,7 @@ export function reserveGrid(heap: Heap, { counts, extent }: Tank): Grid {
     excess: block.reserve(),
     relief: block.reserve(),
     tallies: block.reserveTallies(),
+    batches: heap.reserve(BATCH * nz),
   });
   return { ...struct, block };
 }

@@ -74,8 +74,10 @@ export class Projection {
   private solvePressure(rescale: number): void {
     const { nz, address, block, tallies, pressure, inflow, mass } = this.grid;
     this.team.together.buildSystem(nz, address, this.level.address, rescale);
-    if (this.solids.count > 0 || block.sum(tallies) === 0)
+    if (this.solids.count > 0 || block.sum(tallies) === 0) {
+      this.team.together.markVented(nz, address, this.level.address);
       this.team.alone.groundSealedBodies(nz, address, this.level.address, mass);
+    }
     this.solver.prepare();
 
     const { iterations, residual, converged } = this.solver.solve(pressure, inflow, this.settings);

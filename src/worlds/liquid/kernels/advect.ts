@@ -1,7 +1,9 @@
-// Grid to particles: each takes its new velocity from the grid, and moves with the flow by the midpoint rule.
+// Grid to particles: each takes its new velocity from the grid, and moves with the flow by the midpoint rule. The
+// stages are separate loops because one long chain of dependent reads leaves most of the processor idle.
 import {
   add,
   all,
+  allW,
   clamp,
   clampUnit,
   highest,
@@ -17,7 +19,18 @@ import {
   write,
   xyz,
 } from '../../../compute/kernels/lanes';
-import { amongCentres, cellOf, impulseThere, interpolate, lastCell, shiftAt, strides, tally } from './cells';
+import {
+  amongCentres,
+  BATCH,
+  cellOf,
+  impulseThere,
+  interpolate,
+  lastCell,
+  locateBatch,
+  shiftAt,
+  strides,
+  tally,
+} from './cells';
 import { stoppedByTank, sweep, sweptVelocity, tankHigh, tankLow } from './collide';
 import { distanceToAny } from './shapes';
 import { firstInPlane } from './sort';
@@ -31,62 +44,111 @@ const LIQUID_FILL: f32 = 0.4;
 const CELL_DIAGONAL: f32 = 1.8;
 
 /**
- * Items are planes. (x, y, z) is gravity's kick, and `keep` is as in `project`. Tallies the highest squared speed.
+ * Items are planes. Gives each particle its new velocity, and writes to `midpoints` where it will be half way through
+ * the step, with the grid's grip on it in the last lane. (x, y, z) is gravity's kick, and `keep` is as in `project`.
  *
  * Spray is too thin to be liquid, so it feels no pressure. The flow extrapolated from a pool below would hold it in the
- * air, so it ignores the grid and falls.
+ * air, so the grid has no grip on it and it falls.
  */
+export function kickParticles(
+  begin: i32,
+  end: i32,
+  grid: Grid,
+  positions: usize,
+  velocities: usize,
+  midpoints: usize,
+  starts: usize,
+  x: f32,
+  y: f32,
+  z: f32,
+  keep: f32,
+): void {
+  const row = grid.row * 2;
+  const slab = grid.slab * 2;
+  const steps = strides(grid.row, grid.slab);
+  const last = lastCell(grid);
+  const low = f32x4.replace_lane(tankLow(), 3, 1);
+  const high = f32x4.replace_lane(tankHigh(grid), 3, 1);
+  const planesEnd = firstInPlane(starts, grid.ny, end);
+  for (let n = firstInPlane(starts, grid.ny, begin); n < planesEnd; ) {
+    const stop = min(n + BATCH, planesEnd);
+    for (const addresses = locateBatch(grid, begin, positions, n, stop); n < stop; n += 16) {
+      const at = addresses + n;
+      const point = xyz(read(positions + n));
+      const old = read(velocities + n);
+      const isDry = load<f32>(grid.phi + cellOf(point, steps)) >= 0;
+      const shift = shiftAt(load<usize>(at), load<usize>(at, 4), load<usize>(at, 8), row, slab, last, point);
+      let midpoint = clamp(add(point, times(shift, 0.5)), low, high);
+      let velocity = add(times(old, keep), impulseThere);
+      if (isDry) {
+        const fill = interpolate(grid.fill, grid.row, grid.slab, amongCentres(point, last));
+        const grip = all(clampUnit((fill - SPRAY_FILL) / (LIQUID_FILL - SPRAY_FILL)));
+        velocity = mix(add(old, vector(x, y, z)), velocity, grip);
+        midpoint = withLastOf(midpoint, grip);
+      }
+      write(velocities + n, withLastOf(velocity, old));
+      write(midpoints + n, midpoint);
+    }
+  }
+}
+
+/** Items are planes. Replaces each midpoint with the particle's shift over the whole step. */
+export function findShifts(
+  begin: i32,
+  end: i32,
+  grid: Grid,
+  velocities: usize,
+  midpoints: usize,
+  starts: usize,
+  dt: f32,
+): void {
+  const row = grid.row * 2;
+  const slab = grid.slab * 2;
+  const last = lastCell(grid);
+  const planesEnd = firstInPlane(starts, grid.ny, end);
+  for (let n = firstInPlane(starts, grid.ny, begin); n < planesEnd; ) {
+    const stop = min(n + BATCH, planesEnd);
+    for (const addresses = locateBatch(grid, begin, midpoints, n, stop); n < stop; n += 16) {
+      const at = addresses + n;
+      const midpoint = read(midpoints + n);
+      const shift = shiftAt(load<usize>(at), load<usize>(at, 4), load<usize>(at, 8), row, slab, last, midpoint);
+      write(midpoints + n, mix(times(read(velocities + n), dt), shift, allW(midpoint)));
+    }
+  }
+}
+
+/** Items are planes. Moves each particle by its shift, as far as the walls allow. Tallies the highest squared speed. */
 export function moveParticles(
   begin: i32,
   end: i32,
   grid: Grid,
   positions: usize,
   velocities: usize,
+  shifts: usize,
   starts: usize,
-  x: f32,
-  y: f32,
-  z: f32,
-  keep: f32,
   dt: f32,
   shapes: usize,
   shapeCount: i32,
   solidTravel: f32,
 ): void {
-  const flow = grid.flow;
-  const row = grid.row * 2;
-  const slab = grid.slab * 2;
-  const field = grid.field * 2;
-  const steps = i32x4.shl(strides(grid.row, grid.slab), 1);
-  const last = lastCell(grid);
+  const steps = strides(grid.row, grid.slab);
   const low = tankLow();
   const high = tankHigh(grid);
   for (let k = begin; k < end; k++) {
     let fastest = all(0);
     for (let n = firstInPlane(starts, grid.ny, k), stop = firstInPlane(starts, grid.ny, k + 1); n < stop; n += 16) {
       const point = xyz(read(positions + n));
-      const old = read(velocities + n);
-      const guess = shiftAt(flow, row, slab, field, steps, last, point);
-      let velocity = add(times(old, keep), impulseThere);
-      let shift = shiftAt(flow, row, slab, field, steps, last, clamp(add(point, times(guess, 0.5)), low, high));
-
-      const cell = cellOf(point, steps) / 2;
-      if (load<f32>(grid.phi + cell) >= 0) {
-        const fill = interpolate(grid.fill, grid.row, grid.slab, amongCentres(point, last));
-        const grip = all(clampUnit((fill - SPRAY_FILL) / (LIQUID_FILL - SPRAY_FILL)));
-        const falling = add(xyz(old), vector(x, y, z));
-        velocity = mix(falling, velocity, grip);
-        shift = mix(times(falling, dt), shift, grip);
-      }
-
+      const shift = read(shifts + n);
+      let velocity = xyz(read(velocities + n));
       let wanted = add(point, shift);
-      if (shapeCount > 0 && load<f32>(grid.solid + cell) < norm(shift) + solidTravel + CELL_DIAGONAL) {
-        wanted = sweep(grid, shapes, shapeCount, point, shift, velocity, solidTravel, dt);
+      if (shapeCount > 0 && load<f32>(grid.solid + cellOf(point, steps)) < norm(shift) + solidTravel + CELL_DIAGONAL) {
+        wanted = sweep(grid, shapes, shapeCount, point, xyz(shift), velocity, solidTravel, dt);
         velocity = sweptVelocity;
       }
       const allowed = clamp(wanted, low, high);
-      velocity = xyz(stoppedByTank(velocity, wanted, allowed));
+      velocity = stoppedByTank(velocity, wanted, allowed);
       write(positions + n, withLastOf(allowed, read(positions + n)));
-      write(velocities + n, withLastOf(velocity, old));
+      write(velocities + n, withLastOf(velocity, read(velocities + n)));
       fastest = peak(fastest, sumOfLanes(mul(velocity, velocity)));
     }
     tally(grid.tallies, k, 0, highest(fastest));

@@ -11,7 +11,10 @@ import {
   offsetOf,
   read,
   sub,
+  times,
+  unit,
   vector,
+  write,
   xOf,
   xyz,
   yOf,
@@ -39,6 +42,10 @@ export function centreOf(i: i32, j: i32, k: i32): v128 {
   return vector(f32(i) + 0.5, f32(j) + 0.5, f32(k) + 0.5);
 }
 
+export function faceCentre(axis: i32, i: i32, j: i32, k: i32): v128 {
+  return sub(centreOf(i, j, k), times(unit(axis), 0.5));
+}
+
 export function lastCell(grid: Grid): v128 {
   return vector(f32(grid.nx - 1), f32(grid.ny - 1), f32(grid.nz - 1));
 }
@@ -63,7 +70,7 @@ function twoByTwo(address: usize, row: usize): v128 {
 
 /** Trilinear interpolation at a point whose integers are the field's entries. */
 export function interpolate(field: usize, row: usize, slab: usize, point: v128): f32 {
-  const share = sub(point, f32x4.floor(point));
+  const share = fraction(point);
   const at = field + cellOf(point, strides(row, slab));
   const face = mix(twoByTwo(at, row), twoByTwo(at + slab, row), allZ(share));
   const edge = mix(face, v128.shuffle<f32>(face, face, 2, 3, 2, 3), allY(share));
@@ -75,31 +82,40 @@ function pairsAt(at: usize, row: usize, slab: usize, y: v128, z: v128): v128 {
   return mix(mix(read(at), read(at + row), y), mix(read(at + slab), read(at + slab + row), y), z);
 }
 
+function pairSteps(grid: Grid): v128 {
+  return i32x4.shl(strides(grid.row, grid.slab), 1);
+}
+
+function flowFields(grid: Grid): v128 {
+  return i32x4(i32(grid.flow), i32(grid.flow + 2 * grid.field), i32(grid.flow + 4 * grid.field), 0);
+}
+
+/**
+ * For each axis, the address in `Grid.flow` of the lowest of the eight faces round a point of the tank. The last lane is
+ * twice the offset of the lowest of the eight cell centres.
+ */
+function facesAt(point: v128, last: v128, steps: v128, fields: v128): v128 {
+  const centres = i32x4.mul(integers(f32x4.floor(amongCentres(point, last))), steps);
+  const faces = i32x4.mul(integers(f32x4.floor(point)), steps);
+  const own = i32x4.add(v128.shuffle<i32>(faces, v128.shuffle<i32>(centres, centres, 0, 0, 0, 0), 0, 1, 2, 7), fields);
+  const next = v128.shuffle<i32>(centres, centres, 1, 2, 0, 1);
+  return i32x4.add(i32x4.add(own, next), v128.shuffle<i32>(centres, centres, 2, 0, 1, 2));
+}
+
+export function fraction(point: v128): v128 {
+  return sub(point, f32x4.floor(point));
+}
+
 /** The impulse at the point last given to `shiftAt`. Each thread has its own. */
 export let impulseThere: v128 = f32x4(0, 0, 0, 0);
 
-/** Interpolates `Grid.flow` at a point of the tank. `row`, `slab`, `field` and `steps` are those of pairs. */
-export function shiftAt(
-  flow: usize,
-  row: usize,
-  slab: usize,
-  field: usize,
-  steps: v128,
-  last: v128,
-  point: v128,
-): v128 {
-  const centred = amongCentres(point, last);
-  const wholeFace = f32x4.floor(point);
-  const wholeCentre = f32x4.floor(centred);
-  const face = sub(point, wholeFace);
-  const centre = sub(centred, wholeCentre);
-  const centreParts = i32x4.mul(integers(wholeCentre), steps);
-  const toFace = i32x4.sub(i32x4.mul(integers(wholeFace), steps), centreParts);
-  const at = flow + offsetOf(centreParts);
-
-  const u = pairsAt(at + i32x4.extract_lane(toFace, 0), row, slab, allY(centre), allZ(centre));
-  const v = pairsAt(at + field + i32x4.extract_lane(toFace, 1), row, slab, allY(face), allZ(centre));
-  const w = pairsAt(at + 2 * field + i32x4.extract_lane(toFace, 2), row, slab, allY(centre), allZ(face));
+/** Interpolates `Grid.flow` at a point, from the three addresses of `facesAt`. `row` and `slab` are those of pairs. */
+export function shiftAt(atU: usize, atV: usize, atW: usize, row: usize, slab: usize, last: v128, point: v128): v128 {
+  const face = fraction(point);
+  const centre = fraction(amongCentres(point, last));
+  const u = pairsAt(atU, row, slab, allY(centre), allZ(centre));
+  const v = pairsAt(atV, row, slab, allY(face), allZ(centre));
+  const w = pairsAt(atW, row, slab, allY(centre), allZ(face));
 
   const uv = mix(
     v128.shuffle<f32>(u, v, 0, 4, 1, 5),
@@ -118,7 +134,25 @@ function allPairs(value: v128): v128 {
 /** `shiftAt` for any point, where speed matters less. */
 export function shiftNear(grid: Grid, point: v128): v128 {
   const last = lastCell(grid);
-  const steps = i32x4.shl(strides(grid.row, grid.slab), 1);
   const inside = clamp(point, all(0), xyz(add(last, all(0.999))));
-  return shiftAt(grid.flow, 2 * grid.row, 2 * grid.slab, 2 * grid.field, steps, last, inside);
+  const faces = facesAt(inside, last, pairSteps(grid), flowFields(grid));
+  const atU = i32x4.extract_lane(faces, 0);
+  const atV = i32x4.extract_lane(faces, 1);
+  return shiftAt(atU, atV, i32x4.extract_lane(faces, 2), grid.row * 2, grid.slab * 2, last, inside);
+}
+
+/** Bytes of particles that are located at a time. grid.ts reserves this much for each plane. */
+export const BATCH: usize = 4096;
+
+/**
+ * Works out `facesAt` for the points from offset `first` up to `stop`, and returns an array of them with the same offsets.
+ * A loop that reads its addresses from memory runs half as fast again as one that waits for each to be worked out.
+ */
+export function locateBatch(grid: Grid, plane: i32, points: usize, first: usize, stop: usize): usize {
+  const addresses = grid.batches + BATCH * usize(plane) - first;
+  const last = lastCell(grid);
+  const steps = pairSteps(grid);
+  const fields = flowFields(grid);
+  for (let n = first; n < stop; n += 16) write(addresses + n, facesAt(xyz(read(points + n)), last, steps, fields));
+  return addresses;
 }

@@ -2,13 +2,15 @@
 // and beside walls. A face takes the mean of its known neighbours. Closed faces pass nothing to open ones, so the two
 // sides of a thin wall stay apart. Faces that no layer reaches keep the motion of the spray that is there.
 //
-// In `Grid.known` the top bit marks a closed face. The rest is 0 if unknown, 1 if solved, and n + 1 after layer n.
+// In `Grid.known` the top bit marks a face that an obstacle closes. The rest is 0 if unknown, 1 if solved, and n + 1 after layer n.
 import { add, all, read, times } from '../../../compute/kernels/lanes';
 import { cellAt, planeEnd, strideOf } from './cells';
 import { Grid } from './structs';
 
 export const SOLVED: i32 = 1;
 export const CLOSED: i32 = 128;
+/** A face on or past the tank's walls, which neither gives nor takes. */
+export const BEYOND: i32 = 255;
 
 /** Which of sixteen neighbours were known before this layer. `heeded` drops the top bit for closed receivers. */
 function areSources(known: usize, heeded: v128, layer: v128): v128 {
@@ -44,12 +46,13 @@ export function extrapolateLayer(begin: i32, end: i32, grid: Grid, layer: i32): 
       for (let face = cellAt(grid, 0, 0, k) / 4, stop = planeEnd(grid, k) / 4; face < stop; face += 16) {
         const at = known + face;
         const marks = read(at);
+        const unknown = i8x16.eq(v128.and(marks, i8x16.splat(i8(CLOSED - 1))), i8x16.splat(0));
+        if (!v128.any_true(unknown)) continue;
         const heeded = v128.or(v128.not(marks), i8x16.splat(i8(CLOSED - 1)));
         let reached = v128.or(areSources(at - 1, heeded, layers), areSources(at + 1, heeded, layers));
         reached = v128.or(reached, v128.or(areSources(at - row, heeded, layers), areSources(at + row, heeded, layers)));
         reached = v128.or(reached, areSources(at - slab, heeded, layers));
         reached = v128.or(reached, areSources(at + slab, heeded, layers));
-        const unknown = i8x16.eq(v128.and(marks, i8x16.splat(i8(CLOSED - 1))), i8x16.splat(0));
         for (let bits = i8x16.bitmask(v128.and(reached, unknown)); bits !== 0; bits &= bits - 1) {
           const next = face + usize(ctz(bits));
           if (next < stop) averageSources(grid, known + next, flow + 8 * next, layer);

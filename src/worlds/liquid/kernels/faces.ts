@@ -2,8 +2,8 @@
 //
 // No obstacle is thinner than a cell, so a grid edge that crosses one has an end inside it. A cell can still have
 // corners on both sides of a slanted wall. Such a cell is closed altogether, and then no path of open faces crosses.
-import { along, clampUnit, sub, times, unit } from '../../../compute/kernels/lanes';
-import { cellAt, centreOf, strideOf } from './cells';
+import { along, clampUnit } from '../../../compute/kernels/lanes';
+import { cellAt, faceCentre, strideOf } from './cells';
 import { nearestShape, velocityAt } from './shapes';
 import { Grid } from './structs';
 
@@ -84,11 +84,11 @@ export function measureFaces(
           const isOnWall = axis === 0 ? i === 0 || x === 0 : axis === 1 ? j === 0 || y === 0 : k === 0 || z === 0;
           const uncovered = uncoveredShare(grid, at, axis, isOnWall);
           const face = usize(axis) * grid.field + at;
-          store<f32>(grid.open + face, isOnWall ? 0 : inTank * uncovered);
+          store<f32>(grid.open + face, isOnWall ? 0 : uncovered > 0 ? inTank * uncovered : -0.0);
           if (!anyMoves) continue;
           let speed: f32 = 0;
           if (uncovered < 1) {
-            const point = sub(centreOf(i, j, k), times(unit(axis), 0.5));
+            const point = faceCentre(axis, i, j, k);
             speed = along(velocityAt(nearestShape(shapes, shapeCount, point, 0), point), axis);
           }
           store<f32>(grid.wallFlux + face, inTank * (1 - uncovered) * speed);

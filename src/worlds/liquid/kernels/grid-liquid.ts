@@ -1,17 +1,13 @@
 // What the particle-free method needs beside its level set: a velocity that carries itself, and its sources.
-import { add, all, along, highest, norm, peak, read, sub, times, unit, xyz } from '../../../compute/kernels/lanes';
-import { cellAt, centreOf, impulseThere, shiftNear, tally } from './cells';
-import { CLOSED } from './extrapolate';
+import { add, all, along, highest, norm, peak, read, sub, times, xyz } from '../../../compute/kernels/lanes';
+import { cellAt, centreOf, faceCentre, impulseThere, shiftNear, tally } from './cells';
+import { BEYOND, CLOSED } from './extrapolate';
 import { BAND } from './level-set';
 import { distanceThere, distanceToAny, nearestShape } from './shapes';
 import { Grid } from './structs';
 
 /** A poured drop wets the cells whose centres are within this distance. */
 const DROP_RADIUS: f32 = 0.6;
-
-function faceCentre(axis: i32, i: i32, j: i32, k: i32): v128 {
-  return sub(centreOf(i, j, k), times(unit(axis), 0.5));
-}
 
 /** Items are planes. Writes the level set and the velocity of the bodies of liquid. */
 export function seedLevelSet(begin: i32, end: i32, grid: Grid, bodies: usize, bodyCount: i32): void {
@@ -40,7 +36,8 @@ export function carryVelocity(begin: i32, end: i32, grid: Grid): void {
           const at = cellAt(grid, i, j, k);
           const face = usize(axis) * grid.field + at;
           let speed: f32 = 0;
-          if (i32(load<u8>(grid.known + face / 4)) & (CLOSED - 1)) {
+          const mark = i32(load<u8>(grid.known + face / 4));
+          if (mark !== BEYOND && mark & (CLOSED - 1)) {
             const point = faceCentre(axis, i, j, k);
             const middle = sub(point, times(shiftNear(grid, point), 0.5));
             shiftNear(grid, sub(point, shiftNear(grid, middle)));

@@ -1,5 +1,5 @@
 // Every kernel. The first two parameters of each are the range of items that one call does.
-export { drainParticles, launchParticles, moveParticles } from './advect';
+export { drainParticles, findShifts, kickParticles, launchParticles, moveParticles } from './advect';
 export { blurAcrossPlanes, blurPlanes } from './blur';
 export { applyMatrix, descend, findResidual, innerProduct, turnDirection } from './conjugate';
 export {
@@ -20,7 +20,7 @@ export { carryLevelSet, extendIntoSolids, redistance, swellLevelSet } from './le
 export { marchTriangles, marchVertices } from './march';
 export { coarsen, finishLevel, prolong, relax, relaxFromZero, restrictResidual } from './multigrid';
 export { project } from './project';
-export { groundSealedBodies } from './sealed';
+export { groundSealedBodies, markVented } from './sealed';
 export { seedRows } from './seed';
 export { measureRoom, measureSolids } from './solids';
 export { countRows, followPlaces, placeRows, startRows } from './sort';

@@ -91,14 +91,14 @@ function vertexOn(lattice: Lattice, i: i32, j: i32, k: i32, edge: i32): u32 {
   return (entry >> 4) + popcnt(entry & ((isOwnEdge ? 1 << axis : ON_WALL) - 1));
 }
 
-/** The corners that are inside, of four cubes in a row: one byte each. */
-function casesFrom(at: usize, row: usize, slab: usize): u32 {
-  let cases: u32 = 0;
-  for (let corner = 0; corner < 8; corner++) {
-    const bits = insideBits(at + usize(4 * (corner & 1)) + row * usize((corner >> 1) & 1) + slab * usize(corner >> 2));
-    cases |= ((bits * 0x204081) & 0x01010101) << corner;
-  }
-  return cases;
+/** For four nodes in a row, a byte each: which of the node and its neighbours in y, z and both are inside. */
+function squaresFrom(at: usize, row: usize, slab: usize): u32 {
+  const near = spreadBits(insideBits(at)) | (spreadBits(insideBits(at + row)) << 2);
+  return near | (spreadBits(insideBits(at + slab)) << 4) | (spreadBits(insideBits(at + slab + row)) << 6);
+}
+
+function spreadBits(bits: i32): u32 {
+  return (bits * 0x204081) & 0x01010101;
 }
 
 /**
@@ -111,8 +111,10 @@ export function marchTriangles(begin: i32, end: i32, lattice: Lattice, table: us
     const k = plane - 1;
     let next = indices === 0 ? 0 : i32(load<f64>(lattice.tallies + 32 * usize(plane), 8));
     for (let j = -1; j < lattice.ny; j++)
-      for (let first = -1; first < lattice.nx; first += 4) {
-        const cases = casesFrom(lattice.wide + nodeAt(lattice, first, j, k), lattice.row, lattice.slab);
+      for (let first = -1, before: u32 = 0; first < lattice.nx; first += 4) {
+        const squares = squaresFrom(lattice.wide + nodeAt(lattice, first + 1, j, k), lattice.row, lattice.slab);
+        const cases = (before >> 24) | (squares << 8) | (squares << 1);
+        before = squares;
         if (cases === 0 || cases === u32.MAX_VALUE) continue;
         for (let i = first; i < min(first + 4, lattice.nx); i++) {
           const entry = table + 16 * usize((cases >> (8 * (i - first))) & 255);

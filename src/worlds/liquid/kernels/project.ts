@@ -14,9 +14,10 @@ import {
   times,
   vector,
   write,
+  writeBytes,
 } from '../../../compute/kernels/lanes';
 import { cellAt, planeEnd, strideOf } from './cells';
-import { CLOSED, SOLVED } from './extrapolate';
+import { BEYOND, CLOSED, SOLVED } from './extrapolate';
 import { Grid } from './structs';
 import { steepness } from './system';
 
@@ -57,9 +58,8 @@ export function project(begin: i32, end: i32, grid: Grid, x: f32, y: f32, z: f32
         write(flow + 2 * at, v128.shuffle<f32>(impulse, shift, 0, 4, 1, 5));
         write(flow + 2 * at + 16, v128.shuffle<f32>(impulse, shift, 2, 6, 3, 7));
 
-        const marks = choose(isOpen, only(isSolved, i32x4.splat(SOLVED)), i32x4.splat(CLOSED));
-        const halves = i16x8.narrow_i32x4_u(marks, marks);
-        v128.store_lane<u32>(known + at / 4, i8x16.narrow_i16x8_u(halves, halves), 0);
+        const shut = choose(i32x4.shr_s(read(open + at), 31), i32x4.splat(CLOSED), i32x4.splat(BEYOND));
+        writeBytes(known + at / 4, choose(isOpen, only(isSolved, i32x4.splat(SOLVED)), shut));
       }
   }
 }

@@ -1,6 +1,11 @@
 // Liquid that touches no air has no pressure to measure from, and cannot take in or give out any volume.
+import { all, isNegative, isPositive, only, read, writeBytes } from '../../../compute/kernels/lanes';
 import { cellAt, planeEnd, strideOf } from './cells';
 import { Grid, Level } from './structs';
+
+/** Marks for cells, in `Grid.known`. */
+const VISITED: i32 = 1;
+const VENTED: i32 = 2;
 
 function subtractMean(values: usize, cells: usize, cellsEnd: usize): void {
   let sum: f64 = 0;
@@ -12,42 +17,55 @@ function subtractMean(values: usize, cells: usize, cellsEnd: usize): void {
   }
 }
 
-/**
- * Items are planes, all on one thread. Floods each body of liquid, and makes a sealed one solvable: its sources are
- * made to sum to zero, and one cell is tied to zero pressure. `queue` is a scratch field, and `Grid.known` marks visits.
- */
-export function groundSealedBodies(begin: i32, end: i32, grid: Grid, level: Level, queue: usize): void {
-  const visited = grid.known;
-  const coupling = level.coupling;
-  const field = grid.field;
-  memory.fill(visited, 0, cellAt(grid, 0, 0, end) / 4);
+/** Items are planes. Clears most cells of suspicion at little cost: those that are air, or have a way straight up to it. */
+export function markVented(begin: i32, end: i32, grid: Grid, level: Level): void {
   for (let k = begin; k < end; k++)
-    for (let seed = cellAt(grid, 0, 0, k), stop = planeEnd(grid, k); seed < stop; seed += 4) {
-      if (load<f32>(grid.phi + seed) >= 0 || load<u8>(visited + seed / 4)) continue;
-      store<u8>(visited + seed / 4, 1);
-      store<usize>(queue, seed);
-      let tail = queue + 4;
-      let leak: f32 = 0;
-      for (let head = queue; head < tail; head += 4) {
-        const at = load<usize>(head);
-        leak += load<f32>(level.leak + at);
-        for (let axis = 0; axis < 3; axis++) {
-          const stride = strideOf(grid, axis);
-          const face = coupling + usize(axis) * field + at;
-          if (load<f32>(face) > 0) tail = visit(visited, at - stride, tail);
-          if (load<f32>(face + stride) > 0) tail = visit(visited, at + stride, tail);
-        }
+    for (let i = 0; i < i32(grid.row / 4); i += 4) {
+      let isVented = all(0);
+      for (let j = grid.ny; j >= 0; j--) {
+        const at = cellAt(grid, i, j, k);
+        const isBelowVent = only(isVented, isPositive(read(level.coupling + grid.field + at + grid.row)));
+        isVented = v128.or(isBelowVent, isPositive(read(level.leak + at)));
+        const marks = v128.andnot(i32x4.splat(VENTED), v128.andnot(isNegative(read(grid.phi + at)), isVented));
+        writeBytes(grid.known + at / 4, marks);
       }
-      if (leak > 0) continue;
-      subtractMean(grid.inflow, queue, tail);
-      subtractMean(grid.excess, queue, tail);
-      if (tail > queue + 4) store<f32>(level.leak + load<usize>(tail - 4), 1);
     }
 }
 
-function visit(visited: usize, at: usize, tail: usize): usize {
-  if (load<u8>(visited + at / 4)) return tail;
-  store<u8>(visited + at / 4, 1);
-  store<usize>(tail, at);
-  return tail + 4;
+/** Floods the body of liquid that holds `seed`, short of the cells known to be vented, and grounds it if it is sealed. */
+function groundBody(grid: Grid, level: Level, seed: usize, queue: usize): void {
+  store<u8>(grid.known + seed / 4, VISITED);
+  store<usize>(queue, seed);
+  let tail = queue + 4;
+  let isVented = false;
+  for (let head = queue; head < tail; head += 4) {
+    const at = load<usize>(head);
+    for (let side = 0; side < 6; side++) {
+      const other = side & 1 ? at + strideOf(grid, side >> 1) : at - strideOf(grid, side >> 1);
+      if (load<f32>(level.coupling + usize(side >> 1) * grid.field + (side & 1 ? other : at)) <= 0) continue;
+      const mark = i32(load<u8>(grid.known + other / 4));
+      if (mark === VENTED) isVented = true;
+      if (mark !== 0) continue;
+      store<u8>(grid.known + other / 4, VISITED);
+      store<usize>(tail, other);
+      tail += 4;
+    }
+  }
+  if (isVented) return;
+  subtractMean(grid.inflow, queue, tail);
+  subtractMean(grid.excess, queue, tail);
+  if (tail > queue + 4) store<f32>(level.leak + load<usize>(tail - 4), 1);
+}
+
+/**
+ * Items are planes, all on one thread, after `markVented`. Makes each sealed body solvable: its sources are made to sum
+ * to zero, and one cell is tied to zero pressure. `queue` is a scratch field.
+ */
+export function groundSealedBodies(begin: i32, end: i32, grid: Grid, level: Level, queue: usize): void {
+  for (let k = begin; k < end; k++)
+    for (let first = cellAt(grid, 0, 0, k), stop = planeEnd(grid, k); first < stop; first += 64) {
+      if (i8x16.all_true(read(grid.known + first / 4))) continue;
+      for (let seed = first; seed < min(first + 64, stop); seed += 4)
+        if (load<u8>(grid.known + seed / 4) === 0) groundBody(grid, level, seed, queue);
+    }
 }

@@ -7,16 +7,14 @@ import {
   allY,
   allZ,
   div,
-  integers,
   most,
   mul,
-  offsetOf,
   read,
   sub,
   write,
   xyz,
 } from '../../../compute/kernels/lanes';
-import { amongCentres, cellAt, lastCell, planeEnd, strides } from './cells';
+import { amongCentres, BATCH, cellAt, fraction, lastCell, locateBatch, planeEnd } from './cells';
 import { firstInPlane } from './sort';
 import { Grid } from './structs';
 
@@ -73,42 +71,32 @@ export function splatParticles(
   velocities: usize,
   starts: usize,
 ): void {
-  const flow = grid.flow;
   const masses = grid.mass;
   const row = grid.row;
   const slab = grid.slab;
-  const field = grid.field;
-  const steps = strides(row, slab);
   const last = lastCell(grid);
   for (let item = begin; item < end; item++) {
     const k = 4 * item + 2 * parity;
-    const stop = firstInPlane(starts, grid.ny, min(k + 2, grid.nz));
-    for (let n = firstInPlane(starts, grid.ny, min(k, grid.nz)); n < stop; n += 16) {
-      const point = xyz(read(positions + n));
-      const motion = read(velocities + n);
-      const mass = allW(motion);
-      const momentum = mul(motion, mass);
-
-      const centred = amongCentres(point, last);
-      const wholeFace = f32x4.floor(point);
-      const wholeCentre = f32x4.floor(centred);
-      const face = sub(point, wholeFace);
-      const centre = sub(centred, wholeCentre);
-      const centreParts = i32x4.mul(integers(wholeCentre), steps);
-      const toFace = i32x4.sub(i32x4.mul(integers(wholeFace), steps), centreParts);
-      const at = offsetOf(centreParts);
-
-      const low = v128.shuffle<f32>(momentum, mass, 0, 4, 1, 5);
-      const u = flow + 2 * (at + i32x4.extract_lane(toFace, 0));
-      spreadPair(u, 2 * row, 2 * slab, firstPair(low), allX(face), allY(centre), allZ(centre));
-      const v = flow + 2 * (at + field + i32x4.extract_lane(toFace, 1));
-      spreadPair(v, 2 * row, 2 * slab, secondPair(low), allX(centre), allY(face), allZ(centre));
-      const w = flow + 2 * (at + 2 * field + i32x4.extract_lane(toFace, 2));
-      const high = v128.shuffle<f32>(momentum, mass, 2, 6, 3, 7);
-      spreadPair(w, 2 * row, 2 * slab, firstPair(high), allX(centre), allY(centre), allZ(face));
-      spreadMass(masses + at, row, slab, mass, centre);
+    const slabEnd = firstInPlane(starts, grid.ny, min(k + 2, grid.nz));
+    for (let n = firstInPlane(starts, grid.ny, min(k, grid.nz)); n < slabEnd; ) {
+      const stop = min(n + BATCH, slabEnd);
+      for (const addresses = locateBatch(grid, k, positions, n, stop); n < stop; n += 16)
+        splatParticle(addresses + n, masses, row, slab, last, xyz(read(positions + n)), read(velocities + n));
     }
   }
+}
+
+function splatParticle(at: usize, masses: usize, row: usize, slab: usize, last: v128, point: v128, motion: v128): void {
+  const face = fraction(point);
+  const centre = fraction(amongCentres(point, last));
+  const mass = allW(motion);
+  const momentum = mul(motion, mass);
+  const low = v128.shuffle<f32>(momentum, mass, 0, 4, 1, 5);
+  const high = v128.shuffle<f32>(momentum, mass, 2, 6, 3, 7);
+  spreadPair(load<usize>(at), 2 * row, 2 * slab, firstPair(low), allX(face), allY(centre), allZ(centre));
+  spreadPair(load<usize>(at, 4), 2 * row, 2 * slab, secondPair(low), allX(centre), allY(face), allZ(centre));
+  spreadPair(load<usize>(at, 8), 2 * row, 2 * slab, firstPair(high), allX(centre), allY(centre), allZ(face));
+  spreadMass(masses + load<usize>(at, 12) / 2, row, slab, mass, centre);
 }
 
 function firstPair(pairs: v128): v128 {

@@ -22,7 +22,7 @@ export class Grid {
   eighths!: usize;
   /** Field: the `mass` that a cell would gather if all the space round it were liquid. From `solids.ts`. */
   room!: usize;
-  /** Face field: the share of the face that liquid can cross. From `faces.ts`. */
+  /** Face field: the share that liquid can cross. Its zero is negative if an obstacle is the cause. From `faces.ts`. */
   open!: usize;
   /** Face field: the covered share of the face times the obstacle's velocity. From `faces.ts`. */
   wallFlux!: usize;
@@ -53,6 +53,8 @@ export class Grid {
   relief!: usize;
   /** Four doubles a plane, in which kernels leave sums and maxima to be combined in a fixed order. */
   tallies!: usize;
+  /** `BATCH` bytes a plane, for the addresses of a batch of particles. */
+  batches!: usize;
 }
 
 /** One level of the Poisson problem: (A·x)ᵢ = leakᵢ·xᵢ + Σ coupling·(xᵢ − xⱼ) over the six neighbours j. */

@@ -1,7 +1,7 @@
 // Free slip: the flow on closed faces may run along a wall but not into it. Liquid may not leave the wall either,
 // though spray may.
-import { along, dot, sub, times, unit, vector } from '../../../compute/kernels/lanes';
-import { cellAt, centreOf, shiftNear, strideOf } from './cells';
+import { along, dot, read, sub, times } from '../../../compute/kernels/lanes';
+import { cellAt, faceCentre, shiftNear, strideOf } from './cells';
 import { CLOSED, SOLVED } from './extrapolate';
 import { nearestShape, normalAt, velocityAt } from './shapes';
 import { Grid } from './structs';
@@ -35,9 +35,21 @@ export function slipOnTank(begin: i32, end: i32, grid: Grid, x: f32, y: f32, z: 
 /** Closed faces further than this many layers from the liquid are never sampled. */
 const SAMPLED_LAYERS: i32 = 3;
 
-function isBuriedFace(grid: Grid, axis: i32, i: i32, j: i32, k: i32): bool {
-  const mark = i32(load<u8>(grid.known + (usize(axis) * grid.field + cellAt(grid, i, j, k)) / 4));
-  return mark > CLOSED && mark <= CLOSED + SOLVED + SAMPLED_LAYERS && along(vector(f32(i), f32(j), f32(k)), axis) > 0;
+/** A bit for each of the sixteen faces from cell i of a row that is inside an obstacle and near the liquid. */
+function buriedFaces(grid: Grid, axis: i32, i: i32, j: i32, k: i32): i32 {
+  const marks = read(grid.known + (usize(axis) * grid.field + cellAt(grid, i, j, k)) / 4);
+  const layers = i8x16.sub(marks, i8x16.splat(i8(CLOSED + SOLVED)));
+  return i8x16.bitmask(i8x16.le_u(layers, i8x16.splat(i8(SAMPLED_LAYERS)))) & ((1 << min(16, grid.nx - i)) - 1);
+}
+
+function slipAt(grid: Grid, axis: i32, i: i32, j: i32, k: i32, shapes: usize, shapeCount: i32, dt: f32): f32 {
+  const at = cellAt(grid, i, j, k);
+  const point = faceCentre(axis, i, j, k);
+  const shape = nearestShape(shapes, shapeCount, point, 0);
+  const normal = normalAt(shape, point, 0);
+  const outward = dot(normal, sub(shiftNear(grid, point), times(velocityAt(shape, point), dt)));
+  const isWet = min(load<f32>(grid.phi + at), load<f32>(grid.phi + at - strideOf(grid, axis))) < 0;
+  return isWet || outward < 0 ? -outward * along(normal, axis) : 0;
 }
 
 /** Items are planes. Finds the change of shift on each face inside an obstacle, and parks it in `Grid.velocity`. */
@@ -45,17 +57,12 @@ export function findSlip(begin: i32, end: i32, grid: Grid, shapes: usize, shapeC
   for (let k = begin; k < end; k++)
     for (let j = 0; j < grid.ny; j++)
       for (let axis = 0; axis < 3; axis++)
-        for (let i = 0; i < grid.nx; i++) {
-          if (!isBuriedFace(grid, axis, i, j, k)) continue;
-          const at = cellAt(grid, i, j, k);
-          const point = sub(centreOf(i, j, k), times(unit(axis), 0.5));
-          const shape = nearestShape(shapes, shapeCount, point, 0);
-          const normal = normalAt(shape, point, 0);
-          const outward = dot(normal, sub(shiftNear(grid, point), times(velocityAt(shape, point), dt)));
-          const isWet = min(load<f32>(grid.phi + at), load<f32>(grid.phi + at - strideOf(grid, axis))) < 0;
-          const change = isWet || outward < 0 ? -outward * along(normal, axis) : 0;
-          store<f32>(grid.velocity + usize(axis) * grid.field + at, change);
-        }
+        for (let first = 0; first < grid.nx; first += 16)
+          for (let bits = buriedFaces(grid, axis, first, j, k); bits !== 0; bits &= bits - 1) {
+            const i = first + ctz(bits);
+            const change = slipAt(grid, axis, i, j, k, shapes, shapeCount, dt);
+            store<f32>(grid.velocity + usize(axis) * grid.field + cellAt(grid, i, j, k), change);
+          }
 }
 
 /** Items are planes. Applies what `findSlip` found, once no thread is sampling the flow. */
@@ -63,12 +70,12 @@ export function applySlip(begin: i32, end: i32, grid: Grid, keep: f32, dt: f32):
   for (let k = begin; k < end; k++)
     for (let j = 0; j < grid.ny; j++)
       for (let axis = 0; axis < 3; axis++)
-        for (let i = 0; i < grid.nx; i++) {
-          if (!isBuriedFace(grid, axis, i, j, k)) continue;
-          const face = usize(axis) * grid.field + cellAt(grid, i, j, k);
-          const pair = grid.flow + 2 * face;
-          const change = load<f32>(grid.velocity + face);
-          store<f32>(pair, load<f32>(pair) + ((1 - keep) * change) / dt);
-          store<f32>(pair, load<f32>(pair, 4) + change, 4);
-        }
+        for (let first = 0; first < grid.nx; first += 16)
+          for (let bits = buriedFaces(grid, axis, first, j, k); bits !== 0; bits &= bits - 1) {
+            const face = usize(axis) * grid.field + cellAt(grid, first + ctz(bits), j, k);
+            const pair = grid.flow + 2 * face;
+            const change = load<f32>(grid.velocity + face);
+            store<f32>(pair, load<f32>(pair) + ((1 - keep) * change) / dt);
+            store<f32>(pair, load<f32>(pair, 4) + change, 4);
+          }
 }

@@ -5,12 +5,11 @@ import { productOf } from '../tank.ts';
 import type { Preconditioner } from './conjugate-gradients.ts';
 import { type Level, reserveLevel } from './solver.ts';
 
-const E = process.env;
-const SWEEPS = Number(E.SW ?? 2);
-const OVER_RELAXATION = Number(E.OR ?? 1.2);
-const VISITS = Number(E.VI ?? 1);
+/** Red-black sweeps before and after each coarser level. One, three and a W-cycle all take longer to converge. */
+const SWEEPS = 2;
+const OVER_RELAXATION = 1.2;
 /** On fewer cells than this, handing out the work takes longer than doing it. */
-const WORTH_SHARING = Number(E.WS ?? 8000);
+const WORTH_SHARING = 20_000;
 
 interface Rung {
   level: Level;
@@ -21,7 +20,7 @@ interface Rung {
   b: number;
 }
 
-/** One symmetric multigrid cycle, down to a single cell. See kernels/multigrid.ts. */
+/** One symmetric multigrid V-cycle, down to a single cell. See kernels/multigrid.ts. */
 export class Multigrid implements Preconditioner {
   private readonly rungs: Rung[] = [];
 
@@ -52,18 +51,17 @@ export class Multigrid implements Preconditioner {
   }
 
   apply(x: number, b: number): void {
-    this.cycle(0, x, b, true);
+    this.cycle(0, x, b);
   }
 
-  private cycle(depth: number, x: number, b: number, fromZero: boolean): void {
+  private cycle(depth: number, x: number, b: number): void {
     const { level, planes, run } = this.rungs[depth];
     const coarse = this.rungs[depth + 1];
-    if (fromZero) run.relaxFromZero(planes, level.address, x, b, coarse ? OVER_RELAXATION : 1);
+    run.relaxFromZero(planes, level.address, x, b, coarse ? OVER_RELAXATION : 1);
     if (!coarse) return;
-    for (let half = fromZero ? 1 : 0; half < 2 * SWEEPS; half++)
-      run.relax(planes, level.address, x, b, OVER_RELAXATION, half % 2);
+    for (let half = 1; half < 2 * SWEEPS; half++) run.relax(planes, level.address, x, b, OVER_RELAXATION, half % 2);
     run.restrictResidual(coarse.planes, level.address, coarse.level.address, planes, x, b, coarse.b);
-    for (let visit = 0; visit < VISITS; visit++) this.cycle(depth + 1, coarse.x, coarse.b, visit === 0);
+    this.cycle(depth + 1, coarse.x, coarse.b);
     run.prolong(planes, level.address, coarse.level.address, x, coarse.x);
     for (let half = 2 * SWEEPS - 1; half >= 0; half--)
       run.relax(planes, level.address, x, b, OVER_RELAXATION, half % 2);
