@@ -1,7 +1,7 @@
 // The stages of an aggregation multigrid cycle (Shao, Huang and Michels 2022). A coarse cell is the sum of eight fine
 // ones, so thin walls and the free surface carry over to every level with no special cases. Kernels visit only each
 // row's span. What lies outside the spans is stale, and only ever meets a coupling of zero.
-import { add, all, choose, div, isPositive, mul, only, read, sub, times, write } from '../../../compute/kernels/lanes';
+import { add, all, div, isPositive, mul, only, read, sub, times, write } from '../../../compute/kernels/lanes';
 import { Level } from './structs';
 
 /** Summing makes a level twice as stiff as the same problem on cells of twice the size would be. */
@@ -74,13 +74,13 @@ function coarseBase(fine: Level, coarse: Level, j: i32, k: i32): usize {
   return rowAt(coarse, j >> 1, k >> 1) - rowAt(fine, j, k) / 2;
 }
 
-/** Items are coarse planes. `planes` is the number of fine ones. */
-export function coarsen(begin: i32, end: i32, fine: Level, coarse: Level, planes: i32): void {
+/** Items are coarse planes. */
+export function coarsen(begin: i32, end: i32, fine: Level, coarse: Level): void {
   const bytes = coarse.slab * usize(end - begin);
   memory.fill(coarse.leak + rowAt(coarse, 0, begin), 0, bytes);
   for (let axis: usize = 0; axis < 3; axis++)
     memory.fill(coarse.coupling + axis * coarse.field + rowAt(coarse, 0, begin), 0, bytes);
-  for (let k = 2 * begin; k < min(2 * end, planes); k++)
+  for (let k = 2 * begin; k < min(2 * end, fine.nz); k++)
     for (let j = 0; j < fine.ny; j++) {
       const base = coarseBase(fine, coarse, j, k);
       for (let at = spanStart(fine, j, k), stop = spanEnd(fine, j, k); at < stop; at += 16) {
@@ -95,57 +95,12 @@ export function coarsen(begin: i32, end: i32, fine: Level, coarse: Level, planes
     }
 }
 
-function lanesOfColour(colour: i32, j: i32, k: i32): v128 {
-  return (colour + j + k) & 1 ? i32x4(0, -1, 0, -1) : i32x4(-1, 0, -1, 0);
-}
-
-/** Items are planes. What `relax` on colour 0 would make of x = 0. */
-export function relaxFromZero(begin: i32, end: i32, level: Level, x: usize, b: usize, weight: f32): void {
-  const inverse = level.inverse;
-  for (let k = begin; k < end; k++)
-    for (let j = 0; j < level.ny; j++) {
-      const weights = only(lanesOfColour(0, j, k), all(weight));
-      for (let at = spanStart(level, j, k), stop = spanEnd(level, j, k); at < stop; at += 16)
-        write(x + at, mul(weights, mul(read(inverse + at), read(b + at))));
-    }
-}
-
-/** Items are planes. Over-relaxes the cells of one colour of a chequerboard, which depend only on the other colour. */
-export function relax(begin: i32, end: i32, level: Level, x: usize, b: usize, weight: f32, colour: i32): void {
-  const row = level.row;
-  const slab = level.slab;
-  const field = level.field;
-  const coupling = level.coupling;
-  const inverse = level.inverse;
-  for (let k = begin; k < end; k++)
-    for (let j = 0; j < level.ny; j++) {
-      const lanes = lanesOfColour(colour, j, k);
-      let at = spanStart(level, j, k);
-      // The left neighbours are read before the store that they overlap, which would otherwise stall the read.
-      let left = read(x + at - 4);
-      for (const stop = spanEnd(level, j, k); at < stop; at += 16) {
-        const here = x + at;
-        const cx = coupling + at;
-        const cy = cx + field;
-        const cz = cy + field;
-        const acrossX = add(mul(read(cx), left), mul(read(cx + 4), read(here + 4)));
-        const acrossY = add(mul(read(cy), read(here - row)), mul(read(cy + row), read(here + row)));
-        const acrossZ = add(mul(read(cz), read(here - slab)), mul(read(cz + slab), read(here + slab)));
-        const solved = mul(read(inverse + at), add(add(acrossX, acrossY), add(acrossZ, read(b + at))));
-        const own = read(here);
-        left = read(here + 12);
-        write(here, choose(lanes, add(own, times(sub(solved, own), weight)), own));
-      }
-    }
-}
-
 /** Items are coarse planes. Sums b − A·x into the coarse level's right-hand side. */
 export function restrictResidual(
   begin: i32,
   end: i32,
   fine: Level,
   coarse: Level,
-  planes: i32,
   x: usize,
   b: usize,
   coarseB: usize,
@@ -156,7 +111,7 @@ export function restrictResidual(
   const coupling = fine.coupling;
   const leak = fine.leak;
   memory.fill(coarseB + rowAt(coarse, 0, begin), 0, coarse.slab * usize(end - begin));
-  for (let k = 2 * begin; k < min(2 * end, planes); k++)
+  for (let k = 2 * begin; k < min(2 * end, fine.nz); k++)
     for (let j = 0; j < fine.ny; j++) {
       const base = coarseB + coarseBase(fine, coarse, j, k);
       for (let at = spanStart(fine, j, k), stop = spanEnd(fine, j, k); at < stop; at += 16) {

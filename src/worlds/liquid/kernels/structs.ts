@@ -60,6 +60,7 @@ export class Grid {
 /** One level of the Poisson problem: (A·x)ᵢ = leakᵢ·xᵢ + Σ coupling·(xᵢ − xⱼ) over the six neighbours j. */
 export class Level {
   ny!: i32;
+  nz!: i32;
   row!: usize;
   slab!: usize;
   field!: usize;

@@ -34,6 +34,7 @@ export function reserveLevel(heap: Heap, counts: Vec3): Level {
   const { row, slab, field } = block;
   const struct = heap.struct(LEVEL, {
     ny: counts[1],
+    nz: counts[2],
     row,
     slab,
     field,
