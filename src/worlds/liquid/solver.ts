@@ -83,10 +83,11 @@ export class Solver {
 
   private describeStep(time: number, end: number): Step {
     const dt = end - time;
-    const { setting, obstacles, carrier } = this.parts;
+    const { setting, obstacles, carrier, plumbing } = this.parts;
     const kick = scale(setting.tank.gravity, (this.lastDt + dt) / 2);
     const solidTravel = obstacles.topSpeed(time, end) * dt;
-    const travel = Math.max((this.speed + length(kick)) * dt, solidTravel);
+    const speed = Math.max(this.speed, plumbing.topSpeed(time - this.lastDt, end));
+    const travel = Math.max((speed + length(kick)) * dt, solidTravel);
     return { time, end, dt, kick, keep: carrier.keepFor(dt), travel, solidTravel };
   }
 }

@@ -24,7 +24,7 @@ import {
   yOf,
   zOf,
 } from '../../../compute/kernels/lanes';
-import { amongCentres, cellOf, interpolate, lastCell, strides, tally } from './cells';
+import { amongCentres, cellAt, cellOf, fraction, interpolate, lastCell, strides, tally } from './cells';
 import { distanceToAny } from './shapes';
 import { firstInPlane } from './sort';
 import { spreadMass } from './splat';
@@ -102,7 +102,7 @@ export function splatDensity(
     for (let n = firstInPlane(starts, grid.ny, min(k, grid.nz)); n < stop; n += 16) {
       const node = amongNodes(lattice, read(positions + n));
       const mass = allW(read(velocities + n));
-      spreadMass(lattice.narrow + cellOf(node, steps), lattice.row, lattice.slab, mass, sub(node, f32x4.floor(node)));
+      spreadMass(lattice.narrow + cellOf(node, steps), lattice.row, lattice.slab, mass, fraction(node));
     }
   }
 }
@@ -129,14 +129,33 @@ export function divideByVolume(begin: i32, end: i32, lattice: Lattice): void {
     }
 }
 
+/** Interpolates with little weight on cells inside a wall, which may have the level of its other side. */
+function levelBesideWall(grid: Grid, point: v128): f32 {
+  const first = cellOf(point, strides(grid.row, grid.slab));
+  let sum: f32 = 0;
+  let weights: f32 = 0;
+  for (let corner = 0; corner < 8; corner++) {
+    const i = corner & 1;
+    const j = (corner >> 1) & 1;
+    const at = first + cellAt(grid, i, j, corner >> 2);
+    const shares = f32x4.abs(sub(vector(f32(i === 0), f32(j === 0), f32(corner < 4)), fraction(point)));
+    const weight = xOf(shares) * yOf(shares) * zOf(shares) * (load<f32>(grid.room + at) > 0.4 ? 1 : 0.01);
+    sum += weight * load<f32>(grid.phi + at);
+    weights += weight;
+  }
+  return sum / weights;
+}
+
 /** Items are planes. Writes to `Lattice.narrow` a density that has the level set's surface. */
 export function sampleLevelSet(begin: i32, end: i32, grid: Grid, lattice: Lattice): void {
   for (let k = begin; k < end; k++)
     for (let j = 0; j < lattice.ny; j++)
       for (let i = 0; i < lattice.nx; i++) {
         const point = amongCentres(nodePoint(lattice, i, j, k), lastCell(grid));
-        const density = clampUnit(0.5 - SLOPE * interpolate(grid.phi, grid.row, grid.slab, point));
-        store<f32>(lattice.narrow + nodeAt(lattice, i, j, k), density);
+        const at = nodeAt(lattice, i, j, k);
+        const isClear = load<f32>(lattice.clearance + at) >= 1;
+        const phi = isClear ? interpolate(grid.phi, grid.row, grid.slab, point) : levelBesideWall(grid, point);
+        store<f32>(lattice.narrow + at, clampUnit(0.5 - SLOPE * phi));
       }
 }
 

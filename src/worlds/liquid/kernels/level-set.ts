@@ -94,7 +94,7 @@ export function redistance(begin: i32, end: i32, grid: Grid, from: usize, to: us
     }
 }
 
-/** A cell that is mostly inside an obstacle takes the level of its roomier neighbours, and of open ones if it can. */
+/** A cell that is mostly inside an obstacle continues the level set from its roomier neighbours, open ones first. */
 export function extendIntoSolids(begin: i32, end: i32, grid: Grid, from: usize, to: usize): void {
   for (let k = begin; k < end; k++)
     for (let at = cellAt(grid, 0, 0, k), stop = planeEnd(grid, k); at < stop; at += 16) {
@@ -105,10 +105,13 @@ export function extendIntoSolids(begin: i32, end: i32, grid: Grid, from: usize, 
       for (let side = 0; side < 6 && v128.any_true(isBuried); side++) {
         const stride = strideOf(grid, side >> 1);
         const other = side & 1 ? at + stride : at - stride;
-        const open = read(grid.open + usize(side >> 1) * grid.field + (side & 1 ? other : at));
+        const faces = grid.open + usize(side >> 1) * grid.field;
+        const open = read(faces + (side & 1 ? other : at));
+        const beyond = side & 1 ? other + stride : other;
+        const rise = times(riseInto(from + beyond, faces + beyond, stride), side & 1 ? -1 : 1);
         const gain = most(all(0), sub(read(grid.room + other), add(room, all(0.01))));
         const weight = mul(gain, add(open, all(1e-5)));
-        sum = add(sum, mul(weight, read(from + other)));
+        sum = add(sum, mul(weight, clamp(add(read(from + other), rise), all(-BAND), all(BAND))));
         weights = add(weights, weight);
       }
       write(to + at, choose(isBuried, div(sum, weights), read(from + at)));

@@ -66,7 +66,8 @@ export function marchVertices(begin: i32, end: i32, lattice: Lattice, positions:
         const inside = insideBits(at);
         const across = (inside ^ insideBits(at + lattice.row)) | (inside ^ insideBits(at + lattice.slab));
         const onLowWall = j === 0 || k === 0 ? 15 : i32(first === 0);
-        for (let bits = across | (inside ^ insideBits(at + 4)) | (inside & onLowWall); bits !== 0; bits &= bits - 1) {
+        const owners = across | (inside ^ insideBits(at + 4)) | (inside & onLowWall);
+        for (let bits = owners & ((1 << min(4, lattice.nx - first)) - 1); bits !== 0; bits &= bits - 1) {
           const i = first + ctz(bits);
           const owned = verticesOf(lattice, i, j, k);
           if (positions !== 0) {

@@ -15,7 +15,7 @@ const WIDE_PASSES = 12;
 const LEVEL_SET_PASSES = 2;
 
 /** The furthest that the surface is moved, in cells, to make up for the volume that blurring takes from curves. */
-const MOST_SWELL = 0.25;
+const MOST_SWELL = 0.35;
 
 /** Builds the visible surface. kernels/density.ts describes the method. */
 export class Surfacer {
