@@ -160,6 +160,19 @@ describe.each(Object.keys(SOLVERS))('the %s solver', (name) => {
     }
   });
 
+  // The random problems have air everywhere, so the smoother alone nearly solves them. This needs the coarse levels.
+  test('needs few iterations for a deep pool', async () => {
+    const { counts, b, cells, faces, coupling, leak, pose, solve } = await start([21, 45, 18]);
+    pose();
+    const roll = dice();
+    coupling.set(faces, (face) => Number(face[face[3]] > 0));
+    leak.set(cells, ([, j]) => (j === counts[1] - 1 ? 2 : 0));
+    b.set(cells, () => roll(-1, 1));
+    const { converged, iterations } = solve();
+    expect(converged).toBe(true);
+    expect(iterations).toBeLessThan(10);
+  });
+
   test('reports the true residual when it is cut short', async () => {
     const { x, b, applied, pose, solve } = await start([9, 7, 6]);
     const unknowns = pose();
