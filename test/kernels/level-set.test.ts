@@ -56,7 +56,8 @@ test('redistancing rescales cells beside the surface, relaxes the rest, and look
     const pairs = AXES.map((axis) => around.slice(2 * axis, 2 * axis + 2));
     const falls = pairs.map((pair) => own - Math.min(own, ...pair));
     const slopes = pairs.map(([low, high], axis) => (Math.min(low, high) < 0 ? falls[axis] : (high - low) / 2));
-    const rescaled = own * (0.75 + 0.25 / Math.max(0.1, Math.hypot(...slopes)));
+    const slope = Math.max(0.1, Math.hypot(...slopes));
+    const rescaled = own * (0.75 + (0.25 * clamp(slope, 0.8, 1.2)) / slope);
     const relaxed = Math.max(0, own + (1 - Math.hypot(...falls)) / 2);
     return sign * Math.min(3, Math.min(...around) < 0 ? rescaled : relaxed);
   });
@@ -67,10 +68,10 @@ const ORB = { sphere: { center: [7.2, 6.9, 7.1], radius: 4.2 } };
 
 test.each([
   ['a plane', 1, 1, toPlane, 1e-4],
-  ['a plane', 0.4, 10, toPlane, 0.03],
-  ['a plane', 2, 10, toPlane, 0.03],
-  // Differences are of first order, so a curved surface creeps inward: here by 0.005 cells a pass.
-  ['a ball', 0.5, 10, (point) => toBall(point, ORB), 0.35],
+  // The slope beside the surface is only brought within a fifth of 1.
+  ['a plane', 0.4, 10, toPlane, 0.25],
+  ['a plane', 2, 10, toPlane, 0.25],
+  ['a ball', 0.5, 10, (point) => toBall(point, ORB), 0.45],
 ])(
   'redistancing %s of steepness %f gives a distance, and no cell changes side',
   async (_name, steepness, rounds, exact, tolerance) => {
@@ -91,7 +92,7 @@ test('a buried cell continues the level set from its roomier neighbours, by the 
   const { run, grid, cells, open, room, phi, fill } = await start({ obstacles: [BALL] });
   const roll = dice();
   phi.set(cells, () => roll(-3, 3));
-  run.extendIntoSolids(grid.nz, grid.address, grid.phi, grid.fill);
+  run.extendIntoSolids(grid.nz, grid.address, grid.phi, grid.fill, 0.45);
 
   function continued({ other }, side) {
     const { face, other: beyond } = sidesOf(other)[side];

@@ -110,6 +110,14 @@ describe.each(METHODS)('%s', (method) => {
     expect(enclosed(world)).toBeGreaterThan(0.99);
   });
 
+  test('a small ball does not lose its liquid to a large one', async () => {
+    const liquid = [ball([0.2, 0.2, 0.2], 0.13), ball([0.65, 0.65, 0.65], 0.3)];
+    const world = await open({ method, gravity: [0, 0, 0], liquid });
+    const before = centroidOf(world)[0];
+    play(world, 10);
+    expect(Math.abs(centroidOf(world)[0] - before)).toBeLessThan(0.002);
+  });
+
   test('without gravity a ball stays where it is', async () => {
     const world = await open({ method, gravity: [0, 0, 0], liquid: [ball([0.4, 0.5, 0.6], 0.2)] });
     play(world, 2);

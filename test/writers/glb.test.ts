@@ -211,7 +211,7 @@ describe('the size budget', () => {
   });
 
   test('calm frames leave their share to busy ones', async () => {
-    const frames = [calm, calm, calm, busy].map((surface) => ({ surface }));
+    const frames = [calm, calm, calm, waves(64)].map((surface) => ({ surface }));
     const { bytes } = await writeTake('a.glb', stageOf({ frames: 4 }), frames, 60_000);
     expect(bytes.length).toBeGreaterThan(54_000);
     expect(bytes.length).toBeLessThanOrEqual(60_000);

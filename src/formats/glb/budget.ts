@@ -6,7 +6,7 @@ import { GLB_LIMIT } from './document.ts';
 import { propBytes, shrinkProps } from './props.ts';
 
 /** The default for the frames. Props come on top. Many programs cannot open a file of over 2 GiB. */
-const DEFAULT_BYTES = { perFrame: 230_000, least: 8e6, most: 2e9 };
+const DEFAULT_BYTES = { perFrame: 240_000, least: 8e6, most: 2e9 };
 /** The least that a frame of a surface can do with: its JSON, and about a hundred triangles. */
 const LEAST_FRAME_BYTES = 4000;
 /** Covers the scene, the surface's material and the clip's own entries. */

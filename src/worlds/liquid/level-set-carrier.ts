@@ -8,6 +8,11 @@ const DRY = 3;
 /** The furthest that the surface is moved in one step to restore the volume, in cells. */
 const MOST_SWELL = 0.1;
 const MOST_SUBSTEPS = 32;
+/**
+ * A cell with less room takes its level from its neighbours. That must include every cell in the middle of a wall that
+ * moves, but it stirs a pool a little, so beside still obstacles it is kept to slivers.
+ */
+const LEAST_ROOM = { moving: 0.45, still: 0.15 };
 
 /**
  * The liquid as a level set, with a velocity that the grid carries (Foster and Fedkiw 2001, without their particles).
@@ -82,8 +87,9 @@ export class LevelSetCarrier implements Carrier {
   private extendIntoSolids(): void {
     const { nz, address, phi, fill } = this.grid;
     if (this.solids.count === 0) return;
-    this.team.together.extendIntoSolids(nz, address, phi, fill);
-    this.team.together.extendIntoSolids(nz, address, fill, phi);
+    const leastRoom = this.solids.anyMoves ? LEAST_ROOM.moving : LEAST_ROOM.still;
+    this.team.together.extendIntoSolids(nz, address, phi, fill, leastRoom);
+    this.team.together.extendIntoSolids(nz, address, fill, phi, leastRoom);
   }
 
   private swell(distance: number): { volume: number; area: number } {

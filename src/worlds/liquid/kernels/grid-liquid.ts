@@ -62,11 +62,11 @@ export function wetCells(
 ): void {
   for (let n = usize(begin) * 16; n < usize(end) * 16; n += 16) {
     const point = xyz(read(positions + n));
-    const first = i32x4.trunc_sat_f32x4_s(sub(point, all(1)));
-    for (let near = 0; near < 27; near++) {
-      const i = i32x4.extract_lane(first, 0) + (near % 3);
-      const j = i32x4.extract_lane(first, 1) + ((near / 3) % 3);
-      const k = i32x4.extract_lane(first, 2) + near / 9;
+    const first = i32x4.trunc_sat_f32x4_s(sub(point, all(2 * DROP_RADIUS)));
+    for (let near = 0; near < 64; near++) {
+      const i = i32x4.extract_lane(first, 0) + (near & 3);
+      const j = i32x4.extract_lane(first, 1) + ((near >> 2) & 3);
+      const k = i32x4.extract_lane(first, 2) + (near >> 4);
       if (i >= grid.nx || j >= grid.ny || k >= grid.nz) continue;
       if (distanceToAny(shapes, shapeCount, times(add(point, centreOf(i, j, k)), 0.5), 0) < 0) continue;
       const at = cellAt(grid, i, j, k);

@@ -25,6 +25,9 @@ import { Grid } from './structs';
 /** The level set is a distance up to this many cells, and constant beyond. */
 export const BAND: f32 = 3;
 
+/** A slope beside the surface is left alone within this of 1. Curves make it read wrongly, and would shrink for ever. */
+const SLACK: f32 = 0.2;
+
 /** The rise across the low face of a cell, or zero if the face is closed. */
 function riseInto(cell: usize, open: usize, stride: usize): v128 {
   return only(isPositive(read(open)), sub(read(cell), read(cell - stride)));
@@ -88,18 +91,20 @@ export function redistance(begin: i32, end: i32, grid: Grid, from: usize, to: us
         steepest = add(steepest, mul(slope, slope));
         longestFall = most(longestFall, fall);
       }
-      const rescaled = mix(distance, div(distance, most(all(0.1), f32x4.sqrt(steepest))), all(0.25));
+      const actual = most(all(0.1), f32x4.sqrt(steepest));
+      const wanted = clamp(actual, all(1 - SLACK), all(1 + SLACK));
+      const rescaled = mix(distance, mul(distance, div(wanted, actual)), all(0.25));
       const relaxed = most(all(1e-6), add(distance, times(sub(all(1), f32x4.sqrt(upwind)), 0.5)));
       write(to + at, mul(sign, least(all(BAND), choose(f32x4.gt(longestFall, distance), rescaled, relaxed))));
     }
 }
 
-/** A cell that is mostly inside an obstacle continues the level set from its roomier neighbours, open ones first. */
-export function extendIntoSolids(begin: i32, end: i32, grid: Grid, from: usize, to: usize): void {
+/** A cell with under `leastRoom` continues the level set from its roomier neighbours, open ones first. */
+export function extendIntoSolids(begin: i32, end: i32, grid: Grid, from: usize, to: usize, leastRoom: f32): void {
   for (let k = begin; k < end; k++)
     for (let at = cellAt(grid, 0, 0, k), stop = planeEnd(grid, k); at < stop; at += 16) {
       const room = read(grid.room + at);
-      const isBuried = f32x4.lt(room, all(0.45));
+      const isBuried = f32x4.lt(room, all(leastRoom));
       let sum = all(1e-12 * BAND);
       let weights = all(1e-12);
       for (let side = 0; side < 6 && v128.any_true(isBuried); side++) {
