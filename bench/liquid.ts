@@ -59,21 +59,21 @@ export function twoThreads({ runs, scratch }: Bench): void {
   show('GLB bytes', same ? 'the same' : 'different', { text: 'the same', met: same });
 }
 
-/** The first 0.2 s of the dam break, at the same number of cells crossed in a step. */
-function costAt(resolution: number, runs: number): { nanoseconds: number; bytes: number } {
+/** The first 0.2 s of the dam break, at the same number of cells crossed in a step, less the time to set it up. */
+function costAt(resolution: number): { nanoseconds: number; bytes: number } {
   const size = ['--set', `resolution=${resolution}`, '--set', `substeps=${resolution / 16}`];
-  const setUp = secondsOf(repeat(runs, () => simulate(1, ...size, '--set', 'duration=0')));
-  const takes = repeat(runs, () => simulate(1, ...size, '--set', 'duration=0.2'));
-  const particles = Number(takes[0].report.particles);
-  return {
-    nanoseconds: (1e9 * (secondsOf(takes) - setUp)) / (particles * takes[0].report.steps),
-    bytes: median(takes.map(({ peakBytes }) => peakBytes)) / particles,
-  };
+  const setUp = simulate(1, ...size, '--set', 'duration=0');
+  const { report, seconds, peakBytes } = simulate(1, ...size, '--set', 'duration=0.2');
+  const particles = Number(report.particles);
+  return { nanoseconds: (1e9 * (seconds - setUp.seconds)) / (particles * report.steps), bytes: peakBytes / particles };
 }
 
 export function scaling({ runs }: Bench): void {
-  const small = costAt(64, runs);
-  const large = costAt(128, runs);
+  const rounds = repeat(runs, () => [costAt(64), costAt(128)]);
+  const [small, large] = [0, 1].map((index) => ({
+    nanoseconds: median(rounds.map((round) => round[index].nanoseconds)),
+    bytes: median(rounds.map((round) => round[index].bytes)),
+  }));
   const ratio = large.nanoseconds / small.nanoseconds;
   show('Time per particle and step at 64³', `${small.nanoseconds.toFixed(0)} ns`);
   show('Time per particle and step at 128³', `${large.nanoseconds.toFixed(0)} ns`);
