@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scale, subtract } from '../../src/core/vector.ts';
+import { subtract } from '../../src/core/vector.ts';
 import {
   AXES,
   BALL,
@@ -42,8 +42,7 @@ test('a face takes the velocity from where the midpoint rule says that its liqui
   function arriving(face) {
     if ([0, 128, 255].includes(known(face))) return [0, 0, 0];
     const point = centreOf(face);
-    const middle = subtract(point, scale(vectorAt(shift, point), 0.5));
-    return vectorAt(impulse, subtract(point, vectorAt(shift, middle)));
+    return vectorAt(impulse, subtract(point, vectorAt(shift, point)));
   }
   const lowFaces = faces.filter((face) => isWithin(counts, face));
   const twins = lowFaces.map(arriving);

@@ -63,6 +63,15 @@ describe.each(METHODS)('%s', (method) => {
     for (const volume of play(world, 30, enclosed)) expect(Math.abs(volume / 0.06 - 1)).toBeLessThan(0.03);
   });
 
+  test('sloshing dies away', async () => {
+    const world = await open({ method, size: [1, 1, 1 / 16], resolution: 32, ...DAM });
+    const [early, late] = [8, 100].map((time) => {
+      play(world, time);
+      return largest(play(world, time + 1.5, () => boundsOf(world.surface()).max[1])) - 0.24;
+    });
+    expect(late).toBeLessThan(early / 2);
+  });
+
   test.each([0.5, 0.513, 0.53])('a pool %s m deep stays level and still', async (depth) => {
     const world = await open({ method, size: [0.5, 1, 0.25], liquid: [box([0, 0, 0], [1, depth, 1])] });
     play(world, 5);

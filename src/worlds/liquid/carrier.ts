@@ -18,8 +18,8 @@ export interface Carrier {
   readonly particles?: Particles;
   /** How many cells beyond the liquid it needs the flow. */
   readonly reach: number;
-  /** The furthest that an obstacle may go in an adaptive step, in cells. */
-  readonly mostSolidTravel: number;
+  /** How many adaptive steps it needs for each that particles would. */
+  readonly stepsFactor: number;
   /** Fills the bodies of liquid. `checkRoom` is told the number of particles before any is made. */
   seed(bodies: ShapeTable, checkRoom: (particles: number) => void): void;
   /** `Step.keep` for a step of this length. */

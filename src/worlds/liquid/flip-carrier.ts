@@ -11,7 +11,7 @@ export class FlipCarrier implements Carrier {
   volume = 0;
   readonly particles: Particles;
   readonly reach = 2;
-  readonly mostSolidTravel = 1;
+  readonly stepsFactor = 1;
   private readonly team: LiquidTeam;
   private readonly grid: Grid;
   private readonly solids: ShapeTable;

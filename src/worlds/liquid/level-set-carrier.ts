@@ -21,8 +21,8 @@ const LEAST_ROOM = { moving: 0.45, still: 0.15 };
 export class LevelSetCarrier implements Carrier {
   volume = 0;
   readonly reach = 4;
-  /** A cell must spend a step inside a wall, to forget the side that it came from. */
-  readonly mostSolidTravel = 0.5;
+  /** A cell must spend a step inside a moving wall, to forget the side that it came from. Long steps also feed waves. */
+  readonly stepsFactor = 2;
   private readonly team: LiquidTeam;
   private readonly grid: Grid;
   private readonly solids: ShapeTable;

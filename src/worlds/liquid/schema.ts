@@ -99,7 +99,9 @@ export const liquidSchema = z.strictObject({
     .min(0.1)
     .max(5)
     .default(2)
-    .describe('Cells that the fastest liquid may cross in an adaptive step. Lower is more exact and slower.'),
+    .describe(
+      'Cells that the fastest liquid may cross in an adaptive step; half as many for `grid`. Lower is more exact and slower.',
+    ),
   liquid: z.array(body).default([]).describe('The shapes that are full of liquid at time 0.'),
   obstacles: z.array(obstacle).default([]).describe('Solid shapes, still or keyframed.'),
   inflows: z.array(inflow).default([]).describe('Nozzles. Each pours a stream from the middle of its shape.'),

@@ -67,12 +67,8 @@ export class Solver {
     const now = Math.max(this.speed, solidSpeed, plumbing.topSpeed(from, to));
     const fall = dot([Math.abs(gravity[0]), Math.abs(gravity[1]), Math.abs(gravity[2])], extent);
     const expected = Math.min(now + length(gravity) * span, JET * Math.sqrt(now * now + 2 * fall));
-    const perSecond = Math.max(
-      expected / cfl,
-      solidSpeed / carrier.mostSolidTravel,
-      Math.sqrt(length(gravity)) / LONGEST_STEP,
-    );
-    const steps = Math.max(1, Math.ceil(span * perSecond - 1e-6));
+    const perSecond = Math.max(expected / cfl, solidSpeed, Math.sqrt(length(gravity)) / LONGEST_STEP);
+    const steps = Math.max(1, Math.ceil(span * perSecond * carrier.stepsFactor - 1e-6));
     if (steps <= MOST_STEPS) return steps;
     throw new GambolError(
       'failed',

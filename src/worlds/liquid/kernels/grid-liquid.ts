@@ -39,8 +39,7 @@ export function carryVelocity(begin: i32, end: i32, grid: Grid): void {
           const mark = i32(load<u8>(grid.known + face / 4));
           if (mark !== BEYOND && mark & (CLOSED - 1)) {
             const point = faceCentre(axis, i, j, k);
-            const middle = sub(point, times(shiftNear(grid, point), 0.5));
-            shiftNear(grid, sub(point, shiftNear(grid, middle)));
+            shiftNear(grid, sub(point, shiftNear(grid, point)));
             speed = along(impulseThere, axis);
             if (load<f32>(grid.phi + at) < 1) fastest = peak(fastest, all(norm(impulseThere)));
           }
