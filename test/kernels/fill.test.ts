@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { BALL, bench, clamp, dice, expectMatch, SIZE, sidesOf, sum } from './support.ts';
 
-test('fill is mass over room, which a cut cell shares with the neighbours to which it is open', async () => {
+test('without gravity, fill is mass over room, which a cut cell shares with the neighbours to which it is open', async () => {
   const { run, grid, cells, mass, room, open, fill } = await bench({ obstacles: [BALL] });
   const roll = dice();
   mass.set(cells, (cell) => room(cell) * roll(0, 1.5));
-  run.measureFill(grid.nz, grid.address);
+  run.measureFill(grid.nz, grid.address, 0, 0, 0);
 
   expectMatch(cells, fill, (cell) => {
     const reliance = 2 * (1 - room(cell)) ** 2;
@@ -41,4 +41,15 @@ test.each([3, 3.2, 3.5, 3.85])('the surface of a pool %f cells deep is found at 
   const height = ([, j]) => j + 0.5 - depth;
   const nearSurface = cells.filter((cell) => Math.abs(height(cell)) < 0.7);
   expectMatch(nearSurface, phi, height, 0.05);
+});
+
+test.each([3.2, 3.45, 3.7, 3.95])('on a beach, the surface of a pool %f cells deep is found level', async (depth) => {
+  const liquid = [{ box: { min: [0, 0, 0], max: SIZE.with(1, depth) } }];
+  const obstacles = [{ sphere: { center: [SIZE[0] / 2 + 20, 3.5 - 45, SIZE[2] / 2], radius: Math.hypot(20, 45) } }];
+  const { carrier, cells, room, phi } = await bench({ liquid, obstacles });
+  carrier.toGrid();
+  const height = ([, j]) => j + 0.5 - depth;
+  const shore = cells.filter((cell) => Math.abs(height(cell)) < 0.5 && room(cell) > 0.6 && room(cell) < 0.98);
+  expect(shore.length).toBeGreaterThan(5);
+  expectMatch(shore, phi, height, 0.12);
 });

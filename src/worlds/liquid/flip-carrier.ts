@@ -1,5 +1,5 @@
 import { Random } from '../../core/random.ts';
-import { length } from '../../core/vector.ts';
+import { length, scale } from '../../core/vector.ts';
 import { type Carrier, type Drop, launchDrops } from './carrier.ts';
 import type { Grid, LiquidTeam, Step } from './grid.ts';
 import { PARTICLES_PER_CELL, Particles } from './particles.ts';
@@ -57,11 +57,12 @@ export class FlipCarrier implements Carrier {
   toGrid(): void {
     const { nz, address } = this.grid;
     const { positions, velocities, starts } = this.particles;
+    const { gravity } = this.setting.tank;
     const run = this.team.together;
     run.clearSums(nz + 1, address);
     for (const parity of [0, 1]) run.splatParticles(Math.ceil(nz / 4), parity, address, positions, velocities, starts);
     run.divideByMass(nz + 1, address);
-    run.measureFill(nz, address);
+    run.measureFill(nz, address, ...scale(gravity, -1 / (length(gravity) || 1)));
     run.findLevelSet(nz, address);
   }
 
