@@ -67,11 +67,7 @@ export class LevelSetCarrier implements Carrier {
 
   exchange(step: Step, drops: Drop[], drains: number[]): void {
     const { team, grid, solids } = this;
-    if (drains.length > 0) {
-      const before = this.swell(0).volume;
-      for (const drain of drains) team.together.drainLevelSet(grid.nz, grid.address, drain, 1);
-      if (before > 0) this.volume *= this.swell(0).volume / before;
-    }
+    if (drains.length > 0) this.drain(drains);
     if (drops.length > 0) {
       const bytes = 16 * drops.length;
       const positions = team.heap.scratch(3 * bytes);
@@ -82,6 +78,19 @@ export class LevelSetCarrier implements Carrier {
     }
     const { volume, area } = this.swell(0);
     if (area > 0) this.swell(Math.max(-MOST_SWELL, Math.min(MOST_SWELL, (this.volume - volume) / area)));
+  }
+
+  /** A thin drain against a wall swallows more in a step than it has room for, and only the flow tells how much. */
+  private drain(drains: number[]): void {
+    const { nz, address, block, tallies } = this.grid;
+    const before = this.swell(0).volume;
+    let swallowed = 0;
+    for (const drain of drains) {
+      this.team.together.drainLevelSet(nz, address, drain, 1);
+      swallowed += block.sum(tallies);
+    }
+    const left = Math.max(0, Math.min(before - swallowed, this.swell(0).volume));
+    if (before > 0) this.volume *= left / before;
   }
 
   private extendIntoSolids(): void {

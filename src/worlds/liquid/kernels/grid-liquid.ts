@@ -1,6 +1,6 @@
 // What the particle-free method needs beside its level set: a velocity that carries itself, and its sources.
-import { add, all, along, highest, norm, peak, read, sub, times, xyz } from '../../../compute/kernels/lanes';
-import { cellAt, centreOf, faceCentre, impulseThere, shiftNear, tally } from './cells';
+import { add, all, along, highest, norm, peak, read, sub, times, unit, xyz } from '../../../compute/kernels/lanes';
+import { cellAt, centreOf, faceCentre, impulseThere, shiftNear, strideOf, tally } from './cells';
 import { BEYOND, CLOSED } from './extrapolate';
 import { BAND } from './level-set';
 import { distanceThere, distanceToAny, nearestShape } from './shapes';
@@ -77,13 +77,35 @@ export function wetCells(
   }
 }
 
-/** Items are planes. Takes the drains' shapes out of the liquid. */
+/** The volume that the step's flow brought into a cell from liquid outside the drains. */
+function swallowed(grid: Grid, at: usize, centre: v128, drains: usize, drainCount: i32): f32 {
+  let volume: f32 = 0;
+  for (let side = 0; side < 6; side++) {
+    const axis = side >> 1;
+    const outward: f32 = side & 1 ? 1 : -1;
+    const other = side & 1 ? at + strideOf(grid, axis) : at - strideOf(grid, axis);
+    const face = usize(axis) * grid.field + (side & 1 ? other : at);
+    const open = load<f32>(grid.open + face);
+    // Draining keeps the sign of a cell outside the drains, so another thread may be at work on it.
+    const isFed = open > 0 && distanceToAny(drains, drainCount, add(centre, times(unit(axis), outward)), 0) > 0;
+    if (isFed && load<f32>(grid.phi + other) < 0) volume -= outward * open * load<f32>(grid.flow + 2 * face, 4);
+  }
+  return volume;
+}
+
+/** Items are planes. Takes the drains' shapes out of the liquid, and tallies the volume that flowed into them. */
 export function drainLevelSet(begin: i32, end: i32, grid: Grid, drains: usize, drainCount: i32): void {
-  for (let k = begin; k < end; k++)
+  for (let k = begin; k < end; k++) {
+    let volume: f64 = 0;
     for (let j = 0; j < grid.ny; j++)
       for (let i = 0; i < grid.nx; i++) {
-        const phi = grid.phi + cellAt(grid, i, j, k);
-        if (load<f32>(phi) >= BAND) continue;
-        store<f32>(phi, min(max(load<f32>(phi), -distanceToAny(drains, drainCount, centreOf(i, j, k), 0)), BAND));
+        const at = cellAt(grid, i, j, k);
+        const phi = load<f32>(grid.phi + at);
+        if (phi >= BAND) continue;
+        const distance = distanceToAny(drains, drainCount, centreOf(i, j, k), 0);
+        if (distance <= 0 && distance >= -1) volume += swallowed(grid, at, centreOf(i, j, k), drains, drainCount);
+        store<f32>(grid.phi + at, min(max(phi, -distance), BAND));
       }
+    tally(grid.tallies, k, 0, volume);
+  }
 }

@@ -7,7 +7,8 @@ import { Grid, Level } from './structs';
 const VISITED: i32 = 1;
 const VENTED: i32 = 2;
 
-function subtractMean(values: usize, cells: usize, cellsEnd: usize): void {
+/** Returns the sum that the values had. */
+function subtractMean(values: usize, cells: usize, cellsEnd: usize): f32 {
   let sum: f64 = 0;
   for (let next = cells; next < cellsEnd; next += 4) sum += load<f32>(values + load<usize>(next));
   const mean = f32(sum / f64((cellsEnd - cells) / 4));
@@ -15,6 +16,7 @@ function subtractMean(values: usize, cells: usize, cellsEnd: usize): void {
     const at = values + load<usize>(next);
     store<f32>(at, load<f32>(at) - mean);
   }
+  return f32(sum);
 }
 
 /** Items are planes. Clears most cells of suspicion at little cost: those that are air, or have a way straight up to it. */
@@ -52,14 +54,18 @@ function groundBody(grid: Grid, level: Level, seed: usize, queue: usize): void {
     }
   }
   if (isVented) return;
-  subtractMean(grid.inflow, queue, tail);
+  const gain = subtractMean(grid.inflow, queue, tail);
   subtractMean(grid.excess, queue, tail);
-  if (tail > queue + 4) store<f32>(level.leak + load<usize>(tail - 4), 1);
+  if (tail === queue + 4) return;
+  const ground = load<usize>(tail - 4);
+  store<f32>(level.leak + ground, 1);
+  store<f32>(grid.inflow + ground, load<f32>(grid.inflow + ground) + min<f32>(0, gain));
 }
 
 /**
  * Items are planes, all on one thread, after `markVented`. Makes each sealed body solvable: its sources are made to sum
- * to zero, and one cell is tied to zero pressure. `queue` is a scratch field.
+ * to zero, and one cell is tied to zero pressure. If its walls are moving apart it is tied to a suction instead, so that
+ * it falls from its ceiling. `queue` is a scratch field.
  */
 export function groundSealedBodies(begin: i32, end: i32, grid: Grid, level: Level, queue: usize): void {
   for (let k = begin; k < end; k++)
