@@ -36,7 +36,8 @@ test('particles take their velocity from the grid, move by the midpoint rule, an
   const roll = dice();
   phi.set(cells, () => roll(-1, 1));
   fill.set(cells, () => roll(0, 0.65));
-  for (const each of [impulse, shift]) each.set(faces, () => roll(-1.5, 1.5));
+  impulse.set(faces, () => roll(-1.5, 1.5));
+  shift.set(faces, ([, , , axis]) => roll(-1.5, 1.5) + (axis === 0 ? 4 : 0));
   const before = sorted(world, randomParticles(roll, 400));
   const speed = world.carrier.move({ kick, keep, dt, solidTravel: 0 });
 
@@ -51,7 +52,8 @@ test('particles take their velocity from the grid, move by the midpoint rule, an
     const grip = phi(position.map(Math.floor)) < 0 ? 1 : clamp((sample(cells, fill, position) - 0.25) / 0.15);
     const blend = (held, free) => add(scale(held, grip), scale(free, 1 - grip));
     const velocity = blend(add(scale(old, keep), vectorAt(impulse, position)), add(old, kick));
-    const midpoint = inTank(add(position, scale(vectorAt(shift, position), 0.5)));
+    const hop = vectorAt(shift, position).map((part) => clamp(part, -4, 4));
+    const midpoint = scale(add(position, inTank(add(position, hop))), 0.5);
     const wanted = add(position, blend(vectorAt(shift, midpoint), scale(velocity, dt)));
     const allowed = inTank(wanted);
     const stopped = velocity.map((part, axis) => ((wanted[axis] - allowed[axis]) * part > 0 ? 0 : part));

@@ -32,11 +32,16 @@ async function ground(obstacles, prepare) {
 
   const liquid = cells.filter((cell) => phi(cell) < 0 && sidesOf(cell).some(({ face }) => open(face) > 0));
   const sealed = bodiesOf(liquid, field(level.coupling)).filter((body) => sum(body, oldLeak) === 0);
+  const bodyOf = (cell) => sealed.find((each) => each.some((other) => String(other) === String(cell)));
   const balanced = (source) => (cell) => {
-    const body = sealed.find((each) => each.some((other) => String(other) === String(cell)));
+    const body = bodyOf(cell);
     return source(cell) - (body ? sum(body, source) / body.length : 0);
   };
-  expectMatch(cells, inflow, balanced(oldInflow));
+  const suction = (cell) => {
+    const body = leak(cell) === 1 && bodyOf(cell);
+    return body ? Math.min(0, sum(body, oldInflow)) : 0;
+  };
+  expectMatch(cells, inflow, (cell) => balanced(oldInflow)(cell) + suction(cell));
   expectMatch(cells, excess, balanced(oldExcess));
   for (const body of sealed) expect(body.map(leak).filter(Boolean)).toEqual([1]);
   expect(cells.filter((cell) => leak(cell) !== oldLeak(cell))).toHaveLength(sealed.length);

@@ -114,6 +114,15 @@ describe.each(METHODS)('%s', (method) => {
     expect(enclosed(world) / (0.95 * 0.25 * 0.25)).toBeCloseTo(1, 1);
   });
 
+  test('a lid lifts off a pool and leaves it behind', async () => {
+    const lid = { ...box([-0.1, 0.29, -0.1], [1.1, 0.39, 1.1]), keyframes: [{ time: 1, position: [0.5, 0.8, 0.5] }] };
+    const world = await open({ method, liquid: [box([0, 0, 0], [1, 0.3, 1])], obstacles: [lid] });
+    const before = enclosed(world);
+    play(world, 1.5);
+    expect(Math.abs(enclosed(world) / before - 1)).toBeLessThan(0.02);
+    expect(centroidOf(world)[1]).toBeCloseTo(before / 2, 2);
+  });
+
   test('liquid slides down a slope without friction', async () => {
     const slope = box([-2, -0.5, -1], [3, 0.5, 1], { rotation: [0, 0, -30] });
     const liquid = [box([0.2, 0, 0], [0.5, 0.75, 1])];

@@ -175,3 +175,16 @@ describe('particles', () => {
     expect(largest(placesOf(world).map(([, y]) => y))).toBeLessThan(0.3);
   });
 });
+
+test('no particle hangs in the air and gathers speed, however long the steps', async () => {
+  const world = await open({ substeps: 1, fps: 10, liquid: [box([0, 0, 0], [0.4, 0.6, 1])] });
+  // A fall from the top of the column ends at 3.4 m/s.
+  expect(largest(play(world, 3, () => largest(speedsOf(world))))).toBeLessThan(7);
+});
+
+test('a level set too thin for the grid gives a warning', async () => {
+  const warnings = [];
+  const scene = { method: 'grid', liquid: [box([0, 0, 0], [1, 0.015, 1])] };
+  play(await open(scene, { onWarning: (text) => warnings.push(text) }), 0.5, enclosed);
+  expect(warnings).toEqual([expect.stringMatching(/thinner than a cell, raise "resolution" or use "method": "flip"/)]);
+});

@@ -41,6 +41,25 @@ describe.each(METHODS)('%s', (method) => {
     expect(enclosed(world)).toBeLessThan(1e-4);
   });
 
+  test('a flat drain keeps up with a tap that pours straight into it', async () => {
+    const inflows = [{ ...ball([0.5, 0.8, 0.5], 0.08), velocity: [0, -1, 0] }];
+    const world = await open({ method, inflows, outflows: [box([0.3, 0, 0.3], [0.7, 0, 0.7])] });
+    play(world, 3);
+    // All that is left is the stream: 0.02 m³/s for a fall of 0.3 s.
+    expect(world.report().volume.end).toBeCloseTo(0.006, 3);
+  });
+
+  test('overfilling a closed jar gives one warning', async () => {
+    const warnings = [];
+    const obstacles = [{ ...box([0.3, 0.3, 0.3], [0.7, 0.7, 0.7]), hollow: true }];
+    const scene = { method, fps: 2, obstacles, inflows: [{ ...ball([0.5, 0.6, 0.5], 0.05), rate: 0.03 }] };
+    const world = await open(scene, { onWarning: (text) => warnings.push(text) });
+    play(world, 2, enclosed);
+    expect(warnings).toEqual([]);
+    play(world, 4, enclosed);
+    expect(warnings).toEqual([expect.stringMatching(/at 3 s the surface holds only 7\d%.*give the inflow an "end"/)]);
+  });
+
   test('pouring stops, with one warning, when the tank is full', async () => {
     const warnings = [];
     const scene = { method, resolution: 10, inflows: [{ ...NOZZLE, rate: 0.25 }] };

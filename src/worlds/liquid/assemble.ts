@@ -54,7 +54,7 @@ export function assembleOn(team: LiquidTeam, setting: Setting, { memoryLimit, wa
   const grid = reserveGrid(heap, tank);
   const [obstacles, bodies, drains] = [0, 1, 2].map(() => new ShapeTable(heap, tank));
   const projection = new Projection(team, grid, obstacles, scene.pressure);
-  const surfacer = new Surfacer(team, grid, obstacles, setting);
+  const surfacer = new Surfacer(team, grid, obstacles, setting, warn);
   const carrier: Carrier =
     scene.method === 'flip'
       ? new FlipCarrier(team, grid, obstacles, setting)

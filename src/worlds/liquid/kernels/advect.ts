@@ -40,6 +40,12 @@ import { Grid } from './structs';
 const SPRAY_FILL: f32 = 0.25;
 const LIQUID_FILL: f32 = 0.4;
 
+/**
+ * The first guess at a particle's move ends at the tank's wall, and within this many cells. Else, in a long step, its
+ * midpoint could lie where the flow has stopped, and it would hang in the air.
+ */
+const LONGEST_GUESS: f32 = 4;
+
 /** The furthest that a point is from the lowest corner of its cell, and a little more. */
 const CELL_DIAGONAL: f32 = 1.8;
 
@@ -78,7 +84,8 @@ export function kickParticles(
       const old = read(velocities + n);
       const isDry = load<f32>(grid.phi + cellOf(point, steps)) >= 0;
       const shift = shiftAt(load<usize>(at), load<usize>(at, 4), load<usize>(at, 8), row, slab, last, point);
-      let midpoint = clamp(add(point, times(shift, 0.5)), low, high);
+      const guess = clamp(add(point, clamp(shift, all(-LONGEST_GUESS), all(LONGEST_GUESS))), low, high);
+      let midpoint = withLastOf(times(add(point, guess), 0.5), low);
       let velocity = add(times(old, keep), impulseThere);
       if (isDry) {
         const fill = interpolate(grid.fill, grid.row, grid.slab, amongCentres(point, last));

@@ -102,7 +102,11 @@ function fillBesideWall(grid: Grid, at: usize, up: v128): v128 {
   const depth = mul(depths, scale);
   const height = mul(heights, scale);
   const spread = sub(mul(squares, scale), mul(height, height));
-  const fall = clamp(div(sub(mul(depth, height), mul(products, scale)), add(spread, all(LEAST_SPREAD))), all(0), all(1));
+  const fall = clamp(
+    div(sub(mul(depth, height), mul(products, scale)), add(spread, all(LEAST_SPREAD))),
+    all(0),
+    all(1),
+  );
   return add(mul(fills, scale), sub(fillAtDepth(add(depth, mul(fall, height))), fillAtDepth(depth)));
 }
 

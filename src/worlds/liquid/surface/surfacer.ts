@@ -8,6 +8,7 @@ import type { Setting } from '../setting.ts';
 import type { ShapeTable } from '../shape-table.ts';
 import { dropletMesh } from './droplets.ts';
 import { type Lattice, march, reserveLattice } from './lattice.ts';
+import { describeShortfall } from './shortfall.ts';
 
 /** Passes of the blur, which give it a standard deviation of about 0.5 and 1.2 cells. A level set needs little. */
 const NARROW_PASSES = 2;
@@ -26,12 +27,14 @@ export class Surfacer {
   private readonly lattice: Lattice;
   /** The lattice is not touched before the first surface, so a run without one does not pay for its memory. */
   private measuredAt?: number;
+  private warn?: (message: string) => void;
 
-  constructor(team: LiquidTeam, grid: Grid, solids: ShapeTable, setting: Setting) {
+  constructor(team: LiquidTeam, grid: Grid, solids: ShapeTable, setting: Setting, warn: (message: string) => void) {
     this.team = team;
     this.grid = grid;
     this.solids = solids;
     this.setting = setting;
+    this.warn = warn;
     this.lattice = reserveLattice(team.heap, setting.tank);
   }
 
@@ -45,7 +48,13 @@ export class Surfacer {
     this.blur(lattice.wide, particles ? WIDE_PASSES - NARROW_PASSES : LEVEL_SET_PASSES);
 
     const droplets = particles && scene.surface.droplets ? this.findDroplets(particles) : undefined;
-    const swell = this.swellFor(volume - (droplets?.volume ?? 0));
+    const inBodies = volume - (droplets?.volume ?? 0);
+    const { swell, enclosed } = this.swellFor(inBodies);
+    const shortfall = describeShortfall(scene, time, volume, volume - inBodies + enclosed);
+    if (shortfall) {
+      this.warn?.(shortfall);
+      this.warn = undefined;
+    }
     team.together.findInside(lattice.nz, lattice.address, scene.surface.smoothing, swell);
     const body = march(team, lattice, tank.cell);
     return droplets ? joined(body, droplets) : body;
@@ -87,7 +96,7 @@ export class Surfacer {
     return dropletMesh(heap, particles, heap.u8(particles.places, particles.count), this.setting.tank);
   }
 
-  private swellFor(volume: number): number {
+  private swellFor(volume: number): { swell: number; enclosed: number } {
     const { nz, address, block, tallies } = this.lattice;
     const enclosed = (swell: number): number => {
       this.team.together.measureEnclosed(nz, address, this.setting.scene.surface.smoothing, swell);
@@ -95,8 +104,10 @@ export class Surfacer {
     };
     const plain = enclosed(0);
     const limit = volume > plain ? MOST_SWELL : -MOST_SWELL;
-    const share = (volume - plain) / (enclosed(limit) - plain);
-    return share > 0 ? limit * Math.min(1, share) : 0;
+    const gain = enclosed(limit) - plain;
+    const wanted = (volume - plain) / gain;
+    const share = wanted > 0 ? Math.min(1, wanted) : 0;
+    return { swell: limit * share, enclosed: plain + gain * share };
   }
 }
 
