@@ -15,7 +15,7 @@ export type * from './core/particles.ts';
 export type { NodePose, Points, TriangleMesh } from './core/take.ts';
 export type { World } from './core/world.ts';
 export type { Simulator } from './search/mcmc/draw.ts';
-export { BakeError } from './workflows/bake-error.ts';
+export { BakeError } from './workflows/bake/bake-error.ts';
 export { DirectError } from './workflows/direct/direct-error.ts';
 export type * from './workflows/direct/types.ts';
 export { EvolveError } from './workflows/evolve/evolve-error.ts';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { dirname, join, parse } from 'node:path';
 import { locate } from '../core/errors.ts';
-import { DiskStorage } from '../formats/node-storage.ts';
+import { DiskStorage } from '../formats/storage/node-storage.ts';
 import { recordsClient } from '../records/client.ts';
 import { RecordsError } from '../records/errors.ts';
 import { openStore } from '../records/store/store.ts';

@@ -1,5 +1,5 @@
 import type { Frame, FramePart, Stage } from '../core/take.ts';
-import type { Storage } from './storage.ts';
+import type { Storage } from './storage/storage.ts';
 
 /** Turns a stream of frames into one output. Await each call before making the next. */
 export interface TakeWriter {

@@ -1,6 +1,6 @@
 import { badInput } from '../core/errors.ts';
 import type { Stage } from '../core/take.ts';
-import type { Storage } from './storage.ts';
+import type { Storage } from './storage/storage.ts';
 import type { OpenWriter, TakeWriter, WriterOptions } from './take-writer.ts';
 
 export type { TakeWriter, WriterOptions, WrittenOutput } from './take-writer.ts';
@@ -17,9 +17,9 @@ const WRITERS = new Map<string, (stage: Stage, path: string) => Promise<OpenWrit
   [
     'glb',
     async ({ performer, surface, deformable, swarm }) => {
-      if (performer) return (await import('./glb/performance.ts')).performanceWriter(performer);
-      if (surface) return (await import('./glb/writer.ts')).surfaceWriter(surface);
-      if (deformable) return (await import('./glb/deformable-writer.ts')).deformableWriter(deformable);
+      if (performer) return (await import('./glb/performer-writer.ts')).performanceWriter(performer);
+      if (surface) return (await import('./glb/surface-writer.ts')).surfaceWriter(surface);
+      if (deformable) return (await import('./glb/deformable/writer.ts')).deformableWriter(deformable);
       if (swarm) return (await import('./glb/swarm/writer.ts')).swarmWriter(swarm);
       return (await import('./glb/prop-writer.ts')).openPropGlb;
     },
@@ -29,20 +29,20 @@ const WRITERS = new Map<string, (stage: Stage, path: string) => Promise<OpenWrit
   [
     'csv',
     async (_, path) => {
-      if (namesImpacts(path)) return (await import('./impacts.ts')).openImpacts;
-      if (namesEnergy(path)) return (await import('./measures.ts')).openMeasureTable;
-      if (namesErrors(path)) return (await import('./hit-errors.ts')).openErrorTable;
-      return (await import('./tracks.ts')).openTracks;
+      if (namesImpacts(path)) return (await import('./series/impacts.ts')).openImpacts;
+      if (namesEnergy(path)) return (await import('./series/measures.ts')).openMeasureTable;
+      if (namesErrors(path)) return (await import('./series/hit-errors.ts')).openErrorTable;
+      return (await import('./series/tracks.ts')).openTracks;
     },
   ],
-  ['xyz', async () => (await import('./extended-xyz.ts')).openExtendedXyz],
-  ['extxyz', async () => (await import('./extended-xyz.ts')).openExtendedXyz],
+  ['xyz', async () => (await import('./series/extended-xyz.ts')).openExtendedXyz],
+  ['extxyz', async () => (await import('./series/extended-xyz.ts')).openExtendedXyz],
   [
     'svg',
     async (_, path) =>
       namesErrors(path)
-        ? (await import('./hit-errors.ts')).openErrorPlot
-        : (await import('./measures.ts')).openMeasurePlot,
+        ? (await import('./series/hit-errors.ts')).openErrorPlot
+        : (await import('./series/measures.ts')).openMeasurePlot,
   ],
 ]);
 

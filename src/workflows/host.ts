@@ -1,7 +1,7 @@
 import type { BodySketch } from '../core/rig.ts';
 import type { WebGpu } from '../core/world.ts';
 import type { SizeLimit } from '../formats/limits.ts';
-import type { Journal, Storage } from '../formats/storage.ts';
+import type { Journal, Storage } from '../formats/storage/storage.ts';
 import type { StartWorker } from '../jobs/messages.ts';
 import type { JobQueue, QueueSettings } from '../jobs/queue/types.ts';
 import type { RecordsFile } from '../records/target.ts';

@@ -1,10 +1,10 @@
 import type { Simulation, World } from '../core/world.ts';
 import type { Simulator } from '../search/mcmc/draw.ts';
-import { bake } from './bake.ts';
+import { bake } from './bake/bake.ts';
 import type { DirectOptions, DirectResult, SearchOptions, SearchResult } from './direct/types.ts';
 import type { EvolveOptions, EvolveResult } from './evolve/types.ts';
 import type { Host } from './host.ts';
-import { inspect } from './inspect.ts';
+import { inspect } from './inspect/inspect.ts';
 import { createSimulation, openScene } from './open-scene.ts';
 import type { StudyOptions, StudyResult } from './study/types.ts';
 import type { RecipeSource, TrainOptions, TrainResult } from './train/types.ts';

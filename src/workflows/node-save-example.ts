@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { badInput } from '../core/errors.ts';
-import { DiskStorage } from '../formats/node-storage.ts';
+import { DiskStorage } from '../formats/storage/node-storage.ts';
 import { builtInCharacter, isBuiltIn } from './characters.ts';
 import { exampleAssets, exampleScene } from './examples.ts';
 import { extensionOf } from './sources.ts';

@@ -1,5 +1,5 @@
 // Keeps track of the files that are being written, so that a process which quits early can take them with it.
-import type { PendingFile, Storage } from '../formats/storage.ts';
+import type { PendingFile, Storage } from '../formats/storage/storage.ts';
 
 const unfinished = new Set<Promise<PendingFile>>();
 let quitting = false;

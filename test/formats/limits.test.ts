@@ -8,7 +8,7 @@ import { checkData } from '../../src/formats/json/check.ts';
 import { gather, JSON_LIMIT } from '../../src/formats/limits.ts';
 import { readParticles } from '../../src/formats/particles/index.ts';
 import { decodeText } from '../../src/formats/text.ts';
-import { inspect } from '../../src/workflows/inspect.ts';
+import { inspect } from '../../src/workflows/inspect/inspect.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { toGlb, toGltf, triangle } from './gltf-files.ts';
 import { read, refusal } from './support.ts';

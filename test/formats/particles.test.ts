@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { GambolError } from '../../src/core/errors.ts';
 import { readParticles } from '../../src/formats/particles/index.ts';
 import type { Host } from '../../src/workflows/host.ts';
-import { inspect } from '../../src/workflows/inspect.ts';
+import { inspect } from '../../src/workflows/inspect/inspect.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { openScene } from '../../src/workflows/open-scene.ts';
 

@@ -4,7 +4,7 @@ import { Random } from '../../src/core/random.ts';
 import type { TrainedModel } from '../../src/core/trained.ts';
 import { openFitter } from '../../src/learn/collisions/fit.ts';
 import { modelToText } from '../../src/learn/model-file.ts';
-import { bake } from '../../src/workflows/bake.ts';
+import { bake } from '../../src/workflows/bake/bake.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { openScene } from '../../src/workflows/open-scene.ts';
 import { collectCollisions } from '../../src/worlds/particles/spheres/collect.ts';

@@ -5,7 +5,7 @@ import { quaternionFromEuler } from '../../src/core/trigonometry.ts';
 import { addScaled, byAxis, dot, length, rotate, scale, subtract, unit, type Vec3 } from '../../src/core/vector.ts';
 import type { CollisionSample } from '../../src/learn/collisions/sample.ts';
 import type { Host } from '../../src/workflows/host.ts';
-import { inspect } from '../../src/workflows/inspect.ts';
+import { inspect } from '../../src/workflows/inspect/inspect.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { recordedSamples } from '../../src/workflows/train/collisions/tracks/samples.ts';
 import type { TracksSpec } from '../../src/workflows/train/collisions/tracks/schema.ts';

@@ -1,5 +1,5 @@
 import { Random } from '../../src/core/random.ts';
-import { bake } from '../../src/workflows/bake.ts';
+import { bake } from '../../src/workflows/bake/bake.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import type { TrainingContext } from '../../src/workflows/train/trainer.ts';
 

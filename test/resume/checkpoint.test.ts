@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { packParcel, readParcel } from '../../src/formats/parcel.ts';
+import { packParcel, readParcel } from '../../src/formats/storage/parcel.ts';
 import { type BakeOptions, bake } from '../../src/index.node.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { SMALL_SCENE, TETRAHEDRON, withMesh, workspace } from '../cli/run.ts';

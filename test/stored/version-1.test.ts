@@ -3,11 +3,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { bake, inspect, train } from '../../src/index.node.ts';
-import { CheckpointFile } from '../../src/workflows/checkpoint-file.ts';
 import { Checkpoint } from '../../src/workflows/evolve/checkpoint.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
+import { CheckpointFile } from '../../src/workflows/outputs/checkpoint-file.ts';
 import { workspace } from '../cli/run.ts';
 import { root } from '../support/needs.ts';
 

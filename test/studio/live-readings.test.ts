@@ -9,7 +9,7 @@ import { studioHost } from '../../src/studio/engine/host.ts';
 import { differenceOf } from '../../src/studio/live/difference.ts';
 import { History } from '../../src/studio/live/history.ts';
 import { draftScene } from '../../src/studio/live/quality.ts';
-import type { Moment } from '../../src/studio/live/simulation.ts';
+import type { Moment } from '../../src/studio/live/types.ts';
 import { Run } from '../../src/studio/live/worker/run.ts';
 import { fitModel } from '../../src/studio/live/worker/service.ts';
 import { exampleScene } from '../../src/workflows/examples.ts';

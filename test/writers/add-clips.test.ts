@@ -6,7 +6,7 @@ import { MeshoptDecoder, MeshoptEncoder } from 'meshoptimizer';
 import { TorusGeometry } from 'three';
 import { assert, describe, expect, test } from 'vitest';
 import type { ClipFacts, RigClip } from '../../src/core/rig.ts';
-import { type AddClipsOptions, addClips } from '../../src/formats/glb/add-clips.ts';
+import { type AddClipsOptions, addClips } from '../../src/formats/glb/edit/add-clips.ts';
 import { compose } from '../../src/formats/model/matrix.ts';
 import { type Draft, dataUri, toGlb, toGltf, triangle } from '../formats/gltf-files.ts';
 import { type Files, near, read, refusal } from '../formats/support.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { times } from '../../src/core/numbers.ts';
-import { fitnessPlot } from '../../src/formats/fitness-plot.ts';
 import { countAxis, valueAxis } from '../../src/formats/plot/axis.ts';
+import { fitnessPlot } from '../../src/formats/plot/fitness.ts';
 import { SEEDED } from '../formats/support.ts';
 
 const plot = (bests: number[], means = bests, name = 'walk') =>

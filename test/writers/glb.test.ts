@@ -3,7 +3,7 @@ import { type Mesh, type MeshPhysicalMaterial, Quaternion } from 'three';
 import { describe, expect, test } from 'vitest';
 import type { Material, PoseKey } from '../../src/core/take.ts';
 import { quaternionFromEuler } from '../../src/core/trigonometry.ts';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter } from '../../src/formats/writers.ts';
 import { openEdgesOf, volumeOf, withDroplets } from '../support/mesh.ts';
 import {

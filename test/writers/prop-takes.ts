@@ -1,6 +1,6 @@
 import type { Frame, Impact, Material, Prop, Stage } from '../../src/core/take.ts';
 import type { Pose, Vec3 } from '../../src/core/vector.ts';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter, type TakeWriter } from '../../src/formats/writers.ts';
 import { sphereMesh } from '../../src/geometry/solids.ts';
 

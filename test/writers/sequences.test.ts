@@ -2,7 +2,7 @@ import type { Mesh } from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { describe, expect, test } from 'vitest';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter } from '../../src/formats/writers.ts';
 import { trianglesOf } from '../support/mesh.ts';
 import { NOTHING, pool, stageOf, waves, writeTake } from './support.ts';

@@ -12,8 +12,8 @@ import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { DiskStorage } from '../../src/formats/node-storage.ts';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { DiskStorage } from '../../src/formats/storage/node-storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter, TAKE_FORMATS } from '../../src/formats/writers.ts';
 import { stageOf, waves, writeTake } from './support.ts';
 

@@ -3,7 +3,7 @@ import { AnimationMixer, LoopOnce, type Mesh } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { Frame, Material, Prop, Stage, TriangleMesh } from '../../src/core/take.ts';
 import type { Vec3 } from '../../src/core/vector.ts';
-import { MemoryStorage } from '../../src/formats/storage.ts';
+import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter } from '../../src/formats/writers.ts';
 import { contour } from '../support/mesh.ts';
 

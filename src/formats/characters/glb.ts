@@ -2,7 +2,7 @@
 import { INFLUENCES } from '../../core/rig.ts';
 import { subtract } from '../../core/vector.ts';
 import { GlbDocument } from '../glb/document.ts';
-import { MemoryStorage } from '../storage.ts';
+import { MemoryStorage } from '../storage/storage.ts';
 import type { Joint } from './skeleton.ts';
 import type { Skin, Vertex } from './skin.ts';
 

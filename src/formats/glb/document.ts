@@ -1,6 +1,6 @@
 // A glTF file built in one pass. glTF-Transform would hold every array until the end; here only the JSON stays in
 // memory, and the arrays go to a scratch file, because a GLB puts its JSON first.
-import type { PendingFile, ScratchFile } from '../storage.ts';
+import type { PendingFile, ScratchFile } from '../storage/storage.ts';
 
 /** A GLB states its length in 32 bits. */
 export const GLB_LIMIT = 2 ** 32 - 4;

@@ -1,7 +1,7 @@
 // What the GLB writers have in common.
 import { GambolError } from '../../core/errors.ts';
 import type { Frame, Stage } from '../../core/take.ts';
-import type { PendingFile, ScratchFile, Storage } from '../storage.ts';
+import type { PendingFile, ScratchFile, Storage } from '../storage/storage.ts';
 import type { TakeWriter, WriterOptions } from '../take-writer.ts';
 import { type Budget, formatBytes, planBudget } from './budget.ts';
 import { GLB_LIMIT, type GlbDocument } from './document.ts';

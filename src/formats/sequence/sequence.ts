@@ -2,8 +2,8 @@ import { badInput } from '../../core/errors.ts';
 import type { Frame, TriangleMesh } from '../../core/take.ts';
 import { EMPTY_MESH } from '../../geometry/mesh-edit.ts';
 import { joinParts } from '../deformed-mesh.ts';
-import { partialMark } from '../sparing-storage.ts';
-import type { PendingFile } from '../storage.ts';
+import { partialMark } from '../storage/sparing-storage.ts';
+import type { PendingFile } from '../storage/storage.ts';
 import type { OpenWriter } from '../take-writer.ts';
 
 /** Yields one file in chunks, each of which is good until the next is asked for. */

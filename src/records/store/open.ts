@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { badInput, GambolError } from '../../core/errors.ts';
-import { makeFolder } from '../../formats/node-storage.ts';
+import { makeFolder } from '../../formats/storage/node-storage.ts';
 import { Connection, codeOf } from './connection.ts';
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts';
 

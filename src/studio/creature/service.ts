@@ -1,7 +1,7 @@
 import type { Character } from '../../core/character.ts';
 import { locate } from '../../core/errors.ts';
 import { loadEngine } from '../../engines/mujoco.ts';
-import { addClips } from '../../formats/glb/add-clips.ts';
+import { addClips } from '../../formats/glb/edit/add-clips.ts';
 import { TASKS } from '../../jobs/tasks.ts';
 import { EvolveError } from '../../workflows/evolve/evolve-error.ts';
 import type { Watching } from '../../workflows/evolve/learn.ts';

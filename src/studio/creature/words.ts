@@ -1,4 +1,4 @@
-import { AFRESH } from '../../workflows/checkpoint-file.ts';
+import { AFRESH } from '../../workflows/outputs/checkpoint-file.ts';
 import { OUTPUTS } from './outputs.ts';
 
 /** Where the library's messages point to a command, the studio points to its own controls. */

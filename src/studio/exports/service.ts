@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import { GambolError } from '../../core/errors.ts';
-import { MemoryStorage } from '../../formats/storage.ts';
-import { BakeError } from '../../workflows/bake-error.ts';
+import { MemoryStorage } from '../../formats/storage/storage.ts';
+import { BakeError } from '../../workflows/bake/bake-error.ts';
 import type { Renderer } from '../../workflows/host.ts';
 import { libraryOn } from '../../workflows/library.ts';
 import { trackProgress } from '../../workflows/progress.ts';

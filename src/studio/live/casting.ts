@@ -5,8 +5,8 @@ import { Engine, isInterrupt } from '../engine/engine.ts';
 import { type Device, gpuOffer } from './device.ts';
 import { draftScene, fullScene } from './quality.ts';
 import { FITTED, type Rival, withRival } from './rivals.ts';
-import type { LiveSimulation, Moment, RunFacts, Script } from './simulation.ts';
-import { WorkerSimulation } from './worker-simulation.ts';
+import { LiveSimulation } from './simulation.ts';
+import type { Moment, RunFacts, Script } from './types.ts';
 
 /** Scenes and their lighter versions have the same law, and so can share a model. */
 const fitted = new WeakMap<Draft, Uint8Array>();
@@ -53,7 +53,7 @@ export class Casting {
         });
       tell('Setting up');
       // They are used again, so that their canvases and their shaders last.
-      const simulations = scripts.map((_, at) => this.simulations[at] ?? new WorkerSimulation());
+      const simulations = scripts.map((_, at) => this.simulations[at] ?? new LiveSimulation());
       this.simulations = simulations;
       const runs = await Promise.all(simulations.map((simulation, at) => simulation.start(scripts[at])));
       return { simulations, facts: runs[0].facts, moments: runs.map(({ first }) => first), isLight };

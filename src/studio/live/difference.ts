@@ -1,7 +1,7 @@
 // How far a learned run is from the exact one, at the same frame.
 import type { Readings } from '../../core/probe.ts';
 import { Separation } from '../../worlds/particles/periodic.ts';
-import type { RunFacts } from './simulation.ts';
+import type { RunFacts } from './types.ts';
 
 export interface Difference {
   /** The root mean square of the difference, as a share of that of the exact velocities. */

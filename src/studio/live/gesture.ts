@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { Plane, Vector3 } from 'three';
 import type { Hand, Tool } from '../../core/hand.ts';
 import { distance, type Vec3 } from '../../core/vector.ts';
-import type { Moment, RunFacts } from './simulation.ts';
+import type { Moment, RunFacts } from './types.ts';
 import type { Spot, Viewpoint } from './viewpoint.ts';
 
 /** Points this near the pointer are as good as under it, and the nearest to the eye is taken. In half heights. */

@@ -3,7 +3,7 @@ import type { Quantity } from '../../core/probe.ts';
 import { longestSide } from '../../geometry/mesh-measure.ts';
 import type { Difference } from './difference.ts';
 import { roundUp } from './scale.ts';
-import type { Moment } from './simulation.ts';
+import type { Moment } from './types.ts';
 
 const MOST = { bytes: 256 * 2 ** 20, frames: 1200 };
 /** In frames: how long a colour scale remembers a peak, and over how many the frame time is averaged. */

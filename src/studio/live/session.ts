@@ -12,7 +12,7 @@ import { differenceOf } from './difference.ts';
 import { Gesture } from './gesture.ts';
 import { type Entry, History } from './history.ts';
 import { type Rival, rivalsOf } from './rivals.ts';
-import type { Moment, Overlay } from './simulation.ts';
+import type { Moment, Overlay } from './types.ts';
 import { type Spot, Viewpoint } from './viewpoint.ts';
 
 /** Particles may be in any units. Outside these rates a scene plays at the usual one, as in the viewer. */

@@ -3,7 +3,7 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Bounds, distance, mix } from '../../core/vector.ts';
 import { cornersOf, FIELD_OF_VIEW, framePoints, homeView } from '../../viewer/framing.ts';
 import { LOWEST_ORBIT } from '../../viewer/orbit.ts';
-import type { RunFacts } from './simulation.ts';
+import type { RunFacts } from './types.ts';
 
 /** How much of the picture the scene fills. The rest is room for a hand. */
 const FILL = 0.86;

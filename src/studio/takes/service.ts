@@ -1,4 +1,4 @@
-import { BakeError } from '../../workflows/bake-error.ts';
+import { BakeError } from '../../workflows/bake/bake-error.ts';
 import type { BakeResult, Progress } from '../../workflows/types.ts';
 import type { Draft } from '../document.ts';
 import { library } from '../engine/host.ts';

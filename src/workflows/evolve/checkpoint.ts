@@ -8,8 +8,8 @@ import { decodeText } from '../../formats/text.ts';
 import { REVISION } from '../../worlds/creature/exercise.ts';
 import { type Evolution, evolutionSchema, optimiserOf } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
-import { AFRESH, type CheckpointFile } from '../checkpoint-file.ts';
 import type { Source } from '../host.ts';
+import { AFRESH, type CheckpointFile } from '../outputs/checkpoint-file.ts';
 
 const VERSION = 1;
 

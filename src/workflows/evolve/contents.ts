@@ -1,11 +1,11 @@
 // What goes into each kind of output.
 import type { RigClip } from '../../core/rig.ts';
 import { textCell } from '../../formats/csv.ts';
-import { fitnessPlot } from '../../formats/fitness-plot.ts';
-import { addClips } from '../../formats/glb/add-clips.ts';
+import { addClips } from '../../formats/glb/edit/add-clips.ts';
 import { isOurs, type RawGltf, recordsIn } from '../../formats/glb/edit/raw-gltf.ts';
 import { printScene } from '../../formats/json/print.ts';
 import { openGltf } from '../../formats/model/gltf-container.ts';
+import { fitnessPlot } from '../../formats/plot/fitness.ts';
 import { clipsOf } from '../../worlds/creature/clip/tracks.ts';
 import { type Action, clipStem, type FitnessWeights } from '../../worlds/creature/schema.ts';
 import type { OpenCreature } from '../open-creature.ts';

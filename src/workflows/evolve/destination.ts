@@ -1,12 +1,12 @@
 // Decides where outputs and the checkpoint go, and refuses what cannot be written before any time is spent.
 import type { GambolError } from '../../core/errors.ts';
-import { MemoryStorage, type Storage } from '../../formats/storage.ts';
+import { MemoryStorage, type Storage } from '../../formats/storage/storage.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
-import { CheckpointFile } from '../checkpoint-file.ts';
-import { findRenderer } from '../find-renderer.ts';
 import type { Host, Renderer } from '../host.ts';
 import type { OpenCreature } from '../open-creature.ts';
-import { choosePaths, isPicture } from '../output-plan.ts';
+import { CheckpointFile } from '../outputs/checkpoint-file.ts';
+import { findRenderer } from '../outputs/pictures.ts';
+import { choosePaths, isPicture } from '../outputs/plan.ts';
 import { extensionOf } from '../sources.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { glbWith } from './contents.ts';

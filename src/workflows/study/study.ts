@@ -1,14 +1,14 @@
 import { badInput, GambolError, locate } from '../../core/errors.ts';
 import { checkScene, closest } from '../../formats/scene-json.ts';
-import { MemoryStorage } from '../../formats/storage.ts';
-import { findRenderer } from '../find-renderer.ts';
+import { MemoryStorage } from '../../formats/storage/storage.ts';
 import type { Host } from '../host.ts';
 import { openJobContext } from '../job-context.ts';
 import { chooseThreads, withOverrides } from '../open-scene.ts';
-import { checkOutputOptions, choosePaths, isPicture } from '../output-plan.ts';
+import { findRenderer } from '../outputs/pictures.ts';
+import { checkOutputOptions, choosePaths, isPicture } from '../outputs/plan.ts';
+import { WholeOutputs } from '../outputs/whole-outputs.ts';
 import { trackProgress } from '../progress.ts';
 import { extensionOf } from '../sources.ts';
-import { WholeOutputs } from '../whole-outputs.ts';
 import type { Experiment, Findings, StudyContext } from './experiment.ts';
 import type { StudyOptions, StudyResult } from './types.ts';
 

@@ -6,7 +6,7 @@ import { childOf, formatPath } from '../../formats/json/path.ts';
 import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText } from '../../formats/text.ts';
 import { type Packed, pack, unpack } from '../../learn/packing.ts';
-import { AFRESH } from '../checkpoint-file.ts';
+import { AFRESH } from '../outputs/checkpoint-file.ts';
 import type { OpenRecipe } from './open-recipe.ts';
 import type { Losses, TrainingState } from './trainer.ts';
 

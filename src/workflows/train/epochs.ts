@@ -1,5 +1,5 @@
 import { GambolError } from '../../core/errors.ts';
-import type { CheckpointFile } from '../checkpoint-file.ts';
+import type { CheckpointFile } from '../outputs/checkpoint-file.ts';
 import { checkpointOf, type Saved } from './checkpoint.ts';
 import type { Outcome } from './contents.ts';
 import type { OpenRecipe } from './open-recipe.ts';

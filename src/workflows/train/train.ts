@@ -1,13 +1,13 @@
 import { badInput, GambolError, locate } from '../../core/errors.ts';
 import { MODEL_KINDS } from '../../core/trained.ts';
-import { MemoryStorage } from '../../formats/storage.ts';
-import { CheckpointFile } from '../checkpoint-file.ts';
+import { MemoryStorage } from '../../formats/storage/storage.ts';
 import type { Host } from '../host.ts';
 import { openJobContext } from '../job-context.ts';
-import { checkOutputOptions, choosePaths } from '../output-plan.ts';
+import { CheckpointFile } from '../outputs/checkpoint-file.ts';
+import { checkOutputOptions, choosePaths } from '../outputs/plan.ts';
+import { WholeOutputs } from '../outputs/whole-outputs.ts';
 import { planQueue } from '../queueing.ts';
 import { extensionOf } from '../sources.ts';
-import { WholeOutputs } from '../whole-outputs.ts';
 import { readCheckpoint } from './checkpoint.ts';
 import { contentsOf, TRAIN_FORMATS } from './contents.ts';
 import { runEpochs } from './epochs.ts';

@@ -1,5 +1,5 @@
 import type { Points, Swarm } from '../../../core/take.ts';
-import type { ScratchFile } from '../../storage.ts';
+import type { ScratchFile } from '../../storage/storage.ts';
 import type { WriterOptions } from '../../take-writer.ts';
 import type { GlbDocument } from '../document.ts';
 import type { Materials } from '../materials.ts';

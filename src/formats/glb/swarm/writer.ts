@@ -1,7 +1,7 @@
 import { GambolError } from '../../../core/errors.ts';
 import type { Frame, Points, Swarm } from '../../../core/take.ts';
 import { longestSide } from '../../../geometry/mesh-measure.ts';
-import type { ScratchFile } from '../../storage.ts';
+import type { ScratchFile } from '../../storage/storage.ts';
 import type { OpenWriter, TakeWriter, WriterOptions } from '../../take-writer.ts';
 import { GLB_LIMIT, GlbDocument, jsonBytes } from '../document.ts';
 import { Materials } from '../materials.ts';

@@ -14,7 +14,7 @@ import {
 import type { Readings } from '../../../core/probe.ts';
 import { scramble } from '../../../core/random.ts';
 import { isVector, sizeAt, writeColour } from '../scale.ts';
-import type { Overlay } from '../simulation.ts';
+import type { Overlay } from '../types.ts';
 
 /** About so many are drawn. More would hide each other. */
 const MOST = { coloured: 700, white: 250 };

@@ -4,7 +4,7 @@ import type { Bounds } from '../../../core/vector.ts';
 import { Model } from '../../../viewer/model.ts';
 import { materialOf, placeProp, propOf, type Textures } from '../../../viewer/stage-objects.ts';
 import { tankGeometry } from '../../../viewer/volume/march.ts';
-import type { Overlay } from '../simulation.ts';
+import type { Overlay } from '../types.ts';
 import type { Scenery, Shot } from '../worker/run.ts';
 import { Arrows } from './arrows.ts';
 import { type Subject, subjectOf } from './subjects.ts';

@@ -5,7 +5,7 @@ import { dressAsSprites } from '../../../player/sprites.ts';
 import { geometryOf, materialOf, type Textures } from '../../../viewer/stage-objects.ts';
 import { MOST_TRAILS, Particles } from '../../../viewer/swarm/particles.ts';
 import { isVector, sizeAt, writeColour } from '../scale.ts';
-import type { Overlay } from '../simulation.ts';
+import type { Overlay } from '../types.ts';
 import type { Scenery, Snapshot } from '../worker/run.ts';
 import { Trails } from './trails.ts';
 

@@ -10,7 +10,7 @@ import type { ShadedMesh } from '../../../geometry/normals.ts';
 import type { Host } from '../../../workflows/host.ts';
 import { createSimulation, openScene } from '../../../workflows/open-scene.ts';
 import { topsOf } from '../scale.ts';
-import type { Moment, RunFacts, Script } from '../simulation.ts';
+import type { Moment, RunFacts, Script } from '../types.ts';
 import { Paddle } from './paddle.ts';
 import { shadeLiquid } from './shade-liquid.ts';
 

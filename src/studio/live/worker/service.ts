@@ -3,7 +3,7 @@ import type { Hand } from '../../../core/hand.ts';
 import type { ParticlesSceneInput } from '../../../worlds/particles/schema.ts';
 import { library, studioHost } from '../../engine/host.ts';
 import type { Call } from '../../engine/messages.ts';
-import type { RunFacts, Script } from '../simulation.ts';
+import type { RunFacts, Script } from '../types.ts';
 import { Run, type Scenery, type Shot } from './run.ts';
 
 const SAMPLES = 400;

@@ -2,7 +2,7 @@
 import { times } from '../../../core/numbers.ts';
 import type { Material, Prop, Stage } from '../../../core/take.ts';
 import type { Vec3 } from '../../../core/vector.ts';
-import { MemoryStorage } from '../../../formats/storage.ts';
+import { MemoryStorage } from '../../../formats/storage/storage.ts';
 import { createWriter } from '../../../formats/writers.ts';
 import { boxMesh } from '../../../geometry/solids.ts';
 import { type PixelBox, RADIUS } from '../../../learn/collision-study/pixel-box.ts';

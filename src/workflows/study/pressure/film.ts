@@ -2,7 +2,7 @@
 import type { Material, Prop, Stage, TriangleMesh } from '../../../core/take.ts';
 import type { Vec3 } from '../../../core/vector.ts';
 import type { Simulation } from '../../../core/world.ts';
-import { MemoryStorage } from '../../../formats/storage.ts';
+import { MemoryStorage } from '../../../formats/storage/storage.ts';
 import { createWriter } from '../../../formats/writers.ts';
 import { EMPTY_MESH, joinMeshes } from '../../../geometry/mesh-edit.ts';
 import { boxMesh } from '../../../geometry/solids.ts';
