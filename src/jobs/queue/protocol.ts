@@ -1,4 +1,4 @@
-// What a command and its workers keep in Redis. docs/queue.md has the whole picture.
+// What a command and its workers keep in Redis. docs/architecture.md has the whole picture.
 //
 // Jobs go through BullMQ, and replies through a list of the command's own. As BullMQ's return values they would stay in
 // its stream of events, at megabytes each, and every command would have to read every other's.
