@@ -7,7 +7,8 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { box, sceneOf } from '../liquid/support.ts';
 import { serveStudio } from '../studio/file-host.ts';
-import { lacksBrowser, studioPages } from '../studio/page.ts';
+import { studioPages } from '../studio/page.ts';
+import { lacksBrowser } from '../support/browser.ts';
 import { ifThorough, root } from '../support/needs.ts';
 import { WEBGPU_FLAGS } from './software.ts';
 

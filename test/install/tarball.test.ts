@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { lacksBrowser } from '../studio/page.ts';
+import { lacksBrowser } from '../support/browser.ts';
 import { root } from '../support/needs.ts';
 import { Project, pack } from './project.ts';
 import { TOUR } from './tour.ts';

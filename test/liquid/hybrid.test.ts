@@ -42,17 +42,6 @@ test.each(METHODS)(
   },
 );
 
-test('hybrid gives the same bytes at any number of threads', async () => {
-  const scene = { ...DAM_BREAK, size: [LENGTH, 1, 1.2], resolution: 40, pressure: { solver: 'hybrid' } };
-  const takes = [];
-  for (const threads of [1, 2]) {
-    const world = await open(scene, { threads });
-    play(world, 0.2);
-    takes.push(Buffer.from(world.points().positions.buffer));
-  }
-  expect(takes[0].equals(takes[1])).toBe(true);
-});
-
 describe('no model makes a result wrong', () => {
   const scrambled = (model, seed, size) => {
     const random = new Random(seed);

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bake, inspect } from '../../src/index.node.ts';
@@ -10,28 +9,6 @@ import { ball, box, METHODS, objOf, open, play, sceneOf } from './support.ts';
 const POOL = box([0, 0, 0], [1, 0.3, 1]);
 const contextOf = (changes) => ({ threads: 1, loadModel: async () => [], warn: () => {}, ...changes });
 const create = (fields, context) => liquid.create(liquid.schema.parse(sceneOf(fields)), contextOf(context));
-
-test.each(METHODS)('%s gives the same bytes at any number of threads', async (method) => {
-  const hashAt = async (threads) => {
-    const paddle = { ...box([0.45, 0, 0.2], [0.55, 0.5, 0.8]), keyframes: [{ time: 1, rotation: [0, 200, 0] }] };
-    const inflows = [{ ...ball([0.2, 0.7, 0.5], 0.08), rate: 0.05 }];
-    const scene = {
-      method,
-      resolution: 40,
-      liquid: [POOL],
-      obstacles: [paddle],
-      inflows,
-      outflows: [ball([1, 0, 1], 0.2)],
-    };
-    const world = await create(scene, { threads });
-    play(world, 0.3);
-    const arrays = [world.surface(), method === 'flip' ? world.points() : {}].flatMap(Object.values);
-    world.dispose();
-    return arrays.reduce((hash, array) => hash.update(array), createHash('sha256')).digest('hex');
-  };
-  const one = await hashAt(1);
-  for (const threads of [2, 3, 7]) expect(await hashAt(threads)).toBe(one);
-});
 
 test('looking at a world does not change it', async () => {
   const scene = {

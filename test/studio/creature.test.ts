@@ -4,11 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { evolve } from '../../src/index.node.ts';
 import type { CreatureSceneInput } from '../../src/worlds/creature/schema.ts';
 import { studio } from '../records/support.ts';
+import { lacksBrowser } from '../support/browser.ts';
 import { root } from '../support/needs.ts';
 import { chainsOf } from '../support/zoo.ts';
 import { creatureOf, glbOf, vary } from '../support/zoo-found.ts';
 import { VARIANTS } from '../support/zoo-variants.ts';
-import { downloadOf, lacksBrowser, studioPages } from './page.ts';
+import { downloadOf, studioPages } from './page.ts';
 
 const pages = process.env.GAMBOL_STUDIO ?? join(root, 'dist', 'studio');
 const SMALL = { width: 770, height: 380 };

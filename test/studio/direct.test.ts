@@ -1,7 +1,8 @@
 import type { Locator, Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { bake } from '../../src/index.node.ts';
-import { downloadOf, lacksBrowser, studioPages } from './page.ts';
+import { lacksBrowser } from '../support/browser.ts';
+import { downloadOf, studioPages } from './page.ts';
 
 const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
 const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();

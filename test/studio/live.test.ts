@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
+import { lacksBrowser } from '../support/browser.ts';
 import { root } from '../support/needs.ts';
-import { lacksBrowser, studioPages } from './page.ts';
+import { studioPages } from './page.ts';
 
 const PATIENCE = { timeout: 90_000 };
 

@@ -1,19 +1,9 @@
 // Drives the studio in Chromium, from a plain file host with no cross-origin isolation.
 import { readFileSync } from 'node:fs';
-import type { Browser, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { findBrowser } from '../../src/workflows/render/find-browser.ts';
-import { launchBrowser } from '../../src/workflows/render/launch-browser.ts';
-import { lacks } from '../support/needs.ts';
+import { useBrowser } from '../support/browser.ts';
 import { serveStudio } from './file-host.ts';
-
-export function lacksBrowser(): boolean {
-  try {
-    return lacks('Chromium', Boolean(findBrowser()));
-  } catch {
-    return lacks('Chromium', false);
-  }
-}
 
 /**
  * Call it inside `describe.skipIf(lacksBrowser())`. The function that it gives opens a page at a hash, or at a whole
@@ -21,17 +11,14 @@ export function lacksBrowser(): boolean {
  * software drawing quick.
  */
 export function studioPages(flags: string[] = []) {
-  let browser: Browser;
+  const browser = useBrowser(flags);
   let host: Awaited<ReturnType<typeof serveStudio>>;
   beforeAll(async () => {
-    [browser, host] = await Promise.all([launchBrowser(findBrowser(), flags), serveStudio()]);
+    host = await serveStudio();
   });
-  afterAll(async () => {
-    await browser?.close();
-    host?.close();
-  });
+  afterAll(() => host?.close());
   return async (place = '', viewport = { width: 780, height: 420 }): Promise<Page> => {
-    const context = await browser.newContext({ viewport, reducedMotion: 'reduce' });
+    const context = await browser().newContext({ viewport, reducedMotion: 'reduce' });
     const page = await context.newPage();
     page.setDefaultTimeout(90_000);
     const errors: string[] = [];

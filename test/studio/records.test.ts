@@ -4,8 +4,9 @@ import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { openGltf } from '../../src/formats/model/gltf-container.ts';
 import { entries, GIANT, NASTY, studio, wormGenome, wormGlb } from '../records/support.ts';
+import { lacksBrowser } from '../support/browser.ts';
 import { root } from '../support/needs.ts';
-import { downloadOf, lacksBrowser, studioPages } from './page.ts';
+import { downloadOf, studioPages } from './page.ts';
 
 const pages = process.env.GAMBOL_STUDIO ?? join(root, 'dist', 'studio');
 

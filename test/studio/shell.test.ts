@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { isModelKind } from '../../src/core/trained.ts';
 import { bake, type Scene } from '../../src/index.node.ts';
 import { exampleAssets, listExamples } from '../../src/workflows/examples.ts';
-import { downloadOf, lacksBrowser, studioPages } from './page.ts';
+import { lacksBrowser } from '../support/browser.ts';
+import { downloadOf, studioPages } from './page.ts';
 
 const PATIENCE = { timeout: 60_000 };
 const BALL = `{

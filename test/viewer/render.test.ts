@@ -8,6 +8,7 @@ import type { BodySketch } from '../../src/core/rig.ts';
 import { add } from '../../src/core/vector.ts';
 import { findBrowser, type PictureFormat, renderTake } from '../../src/workflows/render/index.ts';
 import { resample } from '../../src/workflows/render/page/recorder.ts';
+import { lacksBrowser } from '../support/browser.ts';
 import { lacks } from '../support/needs.ts';
 import { clothTake, ripples } from '../writers/cloth-takes.ts';
 import { at, ballOf, takeOf, writeTakes } from '../writers/prop-takes.ts';
@@ -15,7 +16,7 @@ import { writeTake } from '../writers/support.ts';
 import { type Path, swarmTake } from '../writers/swarm-takes.ts';
 import { bothWays, creatureFile, FORWARD, ORIGIN } from './creatures.ts';
 import { magentaPixels, mean, type Picture, toPicture } from './pictures.ts';
-import { blockTake, crossing, lacksBrowser } from './takes.ts';
+import { blockTake, crossing } from './takes.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'gambol-render-'));
 const size: [number, number] = [192, 108];

@@ -7,18 +7,6 @@ import {
 } from '@gltf-transform/extensions';
 import { BoxGeometry } from 'three';
 import type { Vec3 } from '../../src/core/vector.ts';
-import { findBrowser } from '../../src/workflows/render/index.ts';
-import { lacks } from '../support/needs.ts';
-
-export function lacksBrowser(): boolean {
-  let present = true;
-  try {
-    findBrowser();
-  } catch {
-    present = false;
-  }
-  return lacks('Chrome, Edge or Chromium', present);
-}
 
 /** A box of water, or of an opaque magenta that nothing else in a picture resembles. */
 export interface Block {

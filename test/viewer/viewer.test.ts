@@ -1,18 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import type { Page } from 'playwright-core';
+import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import type { Viewer } from '../../src/viewer/index.ts';
-import { findBrowser } from '../../src/workflows/render/index.ts';
-import { launchBrowser } from '../../src/workflows/render/launch-browser.ts';
+import { lacksBrowser, useBrowser } from '../support/browser.ts';
 import { lacksShared, root, shared } from '../support/needs.ts';
 import { at, ballOf, takeOf, writeTakes } from '../writers/prop-takes.ts';
 import { writeTake } from '../writers/support.ts';
 import { type Path, swarmTake } from '../writers/swarm-takes.ts';
 import { bothWays, creatureFile } from './creatures.ts';
 import { brightness, correlation, difference, magentaPixels, mean, type Picture, toPicture } from './pictures.ts';
-import { type Block, blockTake, crossing, lacksBrowser } from './takes.ts';
+import { type Block, blockTake, crossing } from './takes.ts';
 
 declare const viewer: Viewer;
 declare const canvas: HTMLCanvasElement;
@@ -23,7 +22,7 @@ const pool: Block = { of: 'water', min: [0, 0, 0], max: [2, 0.4, 1] };
 const cast = (block: Block): Block => ({ ...block, of: 'magenta' });
 
 describe.skipIf(lacksBrowser())('Viewer', () => {
-  let browser: Browser;
+  const browser = useBrowser();
   let page: Page;
   const complaints: string[] = [];
 
@@ -34,15 +33,13 @@ describe.skipIf(lacksBrowser())('Viewer', () => {
       bundle: true,
       write: false,
     });
-    browser = await launchBrowser(findBrowser());
-    page = await browser.newPage();
+    page = await browser().newPage();
     page.on('pageerror', (error) => complaints.push(error.message));
     page.on('console', (message) => /THREE|INVALID/.test(message.text()) && complaints.push(message.text()));
     await page.setContent(`<canvas id="canvas" width="${WIDTH}" height="${HEIGHT}"></canvas>`);
     await page.addScriptTag({ content: script.outputFiles[0].text });
   });
   afterEach(() => expect(complaints.splice(0)).toEqual([]));
-  afterAll(() => browser?.close());
 
   async function load(glb: Uint8Array | Promise<Uint8Array>): Promise<void> {
     const base64 = Buffer.from(await glb).toString('base64');
