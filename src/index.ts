@@ -4,26 +4,73 @@ import type { Simulator } from './search/mcmc/draw.ts';
 import type { DirectOptions, DirectResult, SearchOptions, SearchResult } from './workflows/direct/types.ts';
 import type { EvolveOptions, EvolveResult } from './workflows/evolve/types.ts';
 import { libraryOn } from './workflows/library.ts';
-import type { StudyOptions, StudyResult } from './workflows/study/types.ts';
+import type { StudyName, StudyOptions, StudyResult } from './workflows/study/types.ts';
 import type { RecipeSource, TrainOptions, TrainResult } from './workflows/train/types.ts';
-import type { BakeOptions, BakeResult, InspectOptions, Report, SceneOptions, SceneSource } from './workflows/types.ts';
+import type {
+  BakeOptions,
+  BakeResult,
+  InspectOptions,
+  InspectReport,
+  SceneOptions,
+  SceneSource,
+} from './workflows/types.ts';
 import { webHost } from './workflows/web-host.ts';
 
 export { type Attempt, type Choices, replayOf } from './core/choices.ts';
-export { type ErrorCode, GambolError } from './core/errors.ts';
-export type * from './core/particles.ts';
+export { type ErrorCode, type ErrorSite, GambolError } from './core/errors.ts';
+export type {
+  CollidingSphere,
+  CollisionResponse,
+  CustomPhysics,
+  Force,
+  Integrable,
+  Integrator,
+  ParticleState,
+} from './core/particles.ts';
 export type { NodePose, Points, TriangleMesh } from './core/take.ts';
+export type { Vec3 } from './core/vector.ts';
 export type { World } from './core/world.ts';
 export type { Simulator } from './search/mcmc/draw.ts';
 export { BakeError } from './workflows/bake/bake-error.ts';
 export { DirectError } from './workflows/direct/direct-error.ts';
-export type * from './workflows/direct/types.ts';
+export type {
+  ChainReport,
+  DirectOptions,
+  DirectReport,
+  DirectResult,
+  FoundTake,
+  SearchOptions,
+  SearchResult,
+  TakeReport,
+} from './workflows/direct/types.ts';
 export { EvolveError } from './workflows/evolve/evolve-error.ts';
-export type * from './workflows/evolve/types.ts';
-export type * from './workflows/study/types.ts';
+export type {
+  ActionReport,
+  ActionSettings,
+  EvolveOptions,
+  EvolveReport,
+  EvolveResult,
+  GenerationReport,
+} from './workflows/evolve/types.ts';
+export { StudyError } from './workflows/study/study-error.ts';
+export type { StudyName, StudyOptions, StudyReport, StudyResult } from './workflows/study/types.ts';
 export { TrainError } from './workflows/train/train-error.ts';
-export type * from './workflows/train/types.ts';
-export type * from './workflows/types.ts';
+export type { Recipe, RecipeSource, TrainOptions, TrainReport, TrainResult } from './workflows/train/types.ts';
+export type {
+  BakeOptions,
+  BakeReport,
+  BakeResult,
+  GoalReport,
+  InspectOptions,
+  InspectReport,
+  OutputReport,
+  Progress,
+  Report,
+  SceneOptions,
+  SceneSource,
+  TableEvent,
+} from './workflows/types.ts';
+export type { ActionName, ControllerName, FitnessWeights } from './worlds/creature/schema.ts';
 export type { Scene } from './worlds/kinds.ts';
 
 const library = libraryOn(webHost);
@@ -80,11 +127,12 @@ export const train: (recipe: RecipeSource, options?: TrainOptions) => Promise<Tr
 
 /**
  * Reruns a published experiment, and writes its plot or its table.
+ * Rejects with a `GambolError`, which is a `StudyError` that holds the rows so far if there are any.
  *
  * @example
  * const { report } = await study('mcmc', { overrides: { samples: [5000] }, outputs: ['mcmc.svg'] });
  */
-export const study: (name: string, options?: StudyOptions) => Promise<StudyResult> = library.study;
+export const study: (name: StudyName, options?: StudyOptions) => Promise<StudyResult> = library.study;
 
 /**
  * Makes a scene's world at frame 0, to step and read as you please. Call `dispose` when you are done with it.
@@ -104,4 +152,4 @@ export const createWorld: (scene: SceneSource, options?: SceneOptions) => Promis
  * @example
  * const { triangles, size } = await inspect('fox.glb');
  */
-export const inspect: (file: SceneSource, options?: InspectOptions) => Promise<Report> = library.inspect;
+export const inspect: (file: SceneSource, options?: InspectOptions) => Promise<InspectReport> = library.inspect;

@@ -1,15 +1,6 @@
-import { DirectError, type DirectReport, direct, type SearchControls } from '../index.node.ts';
-import type { QueueOptions } from '../workflows/types.ts';
-import { interruptible } from './interrupt.ts';
-import { type OutputFlags, outputsOf, queueOptions, type SceneFlags, sceneOptions } from './scene-flags.ts';
-import { Status } from './status.ts';
-import { count, formatGoals, formatOutputs, formatSeconds, formatTable, print, printJson } from './text.ts';
-
-interface DirectFlags extends SceneFlags, OutputFlags, SearchControls, QueueOptions {
-  each?: boolean;
-  maxSize?: number;
-  pictureSize?: [number, number];
-}
+import { type DirectOptions, type DirectReport, direct } from '../index.node.ts';
+import { type JobFlags, runJob } from './job.ts';
+import { count, formatGoals, formatSeconds, formatTable, indent } from './text.ts';
 
 const MOST_ROWS = 40;
 
@@ -38,34 +29,9 @@ function summarise(report: DirectReport): string[] {
   ].filter(Boolean);
   return [
     `Found ${found > 0 ? count(found, 'take') : 'no take'} in ${count(simulations, 'simulation')} and ${formatSeconds(seconds)}.`,
-    ...[...describeTakes(report), ...(rates.length > 0 ? [`Accepted ${rates.join(' and ')}.`] : [])].map(
-      (line) => `  ${line}`,
-    ),
+    ...indent([...describeTakes(report), ...(rates.length > 0 ? [`Accepted ${rates.join(' and ')}.`] : [])]),
   ];
 }
 
-export async function runDirect(scene: string, flags: DirectFlags): Promise<void> {
-  const outputs = outputsOf(flags);
-  const { takes, each, simulations, seconds, maxSize, pictureSize } = flags;
-  const passed = { outputs, takes, each, simulations, seconds, maxBytes: maxSize, pictureSize };
-  const status = new Status();
-  const job = (signal: AbortSignal) =>
-    direct(scene, {
-      ...sceneOptions(flags, status),
-      ...queueOptions(flags),
-      ...passed,
-      signal,
-      onProgress: (progress) => status.progress(progress),
-    });
-  try {
-    const { report } = await interruptible(status, job, 'takes');
-    if (flags.json) printJson(report);
-    else print([...summarise(report), ...formatOutputs(report.outputs)]);
-  } catch (error) {
-    if (!(error instanceof DirectError)) throw error;
-    const { report } = error.partial;
-    if (flags.json) printJson({ ...report, error: { code: error.code, message: error.message } });
-    else print(summarise(report));
-    throw error;
-  }
-}
+export const runDirect = (scene: string, flags: JobFlags<DirectOptions>): Promise<void> =>
+  runJob(flags, { work: 'takes', run: (options) => direct(scene, options), summarise });

@@ -1,26 +1,10 @@
 import { badInput } from '../core/errors.ts';
-import { type ActionReport, EvolveError, type EvolveOptions, type EvolveReport, evolve } from '../index.node.ts';
+import { type ActionReport, type EvolveOptions, type EvolveReport, evolve } from '../index.node.ts';
 import { studioAddress } from '../records/target.ts';
-import type { QueueOptions } from '../workflows/types.ts';
-import { interruptible } from './interrupt.ts';
-import { type OutputFlags, outputsOf, queueOptions, type SceneFlags, sceneOptions } from './scene-flags.ts';
-import { Status } from './status.ts';
-import type { StoredStart } from './stored-generation.ts';
-import { count, formatOutputs, formatSeconds, print, printJson } from './text.ts';
+import { type JobFlags, runJob } from './job.ts';
+import { count, formatSeconds, indent } from './text.ts';
 
-type Passed = 'speed' | 'turnRate' | 'controller' | 'optimizer' | 'generations' | 'checkpoint' | 'resume';
-
-interface EvolveFlags
-  extends SceneFlags,
-    OutputFlags,
-    QueueOptions,
-    Pick<EvolveOptions, Passed | 'fitness' | 'pictureSize'> {
-  action?: string[];
-  /** False after --no-record. */
-  record?: string | false;
-  db?: string;
-  from?: number;
-}
+type EvolveFlags = JobFlags<EvolveOptions> & { from?: number };
 
 const short = (value: number, digits = 3): number => Number(value.toPrecision(digits));
 
@@ -54,12 +38,12 @@ function describeAction(report: ActionReport): string[] {
     [`Fitness ${short(fitness, 4)} ${search}.`, ...describeBalance(report)].join(' '),
     `Clips: ${clips.join(', ')}`,
   ];
-  return [`${action}: ${describePace(report)}`, ...details.map((line) => `  ${line}`)];
+  return [`${action}: ${describePace(report)}`, ...indent(details)];
 }
 
 const summarise = ({ character, legs, seconds, actions, records }: EvolveReport): string[] => [
   `Evolved ${character} (${legs > 0 ? count(legs, 'leg') : 'no legs'}) in ${formatSeconds(seconds)}.`,
-  ...actions.flatMap(describeAction).map((line) => `  ${line}`),
+  ...indent(actions.flatMap(describeAction)),
   ...(records === undefined ? [] : [`Recorded in ${records}`]),
 ];
 
@@ -72,50 +56,17 @@ function studioOf({ record }: EvolveFlags): string | undefined {
   return address.href;
 }
 
-async function startOf(character: string | undefined, flags: EvolveFlags): Promise<string | StoredStart> {
-  if (flags.from === undefined) {
-    if (character !== undefined) return character;
-    throw badInput('name a character, as in "gambol evolve dog", or a recorded generation with --from.');
+export async function runEvolve(character: string | undefined, { from, ...flags }: EvolveFlags): Promise<void> {
+  const studio = studioOf(flags);
+  const record = studio ?? flags.record ?? (flags.output !== false || flags.db !== undefined);
+  async function run(options: EvolveOptions): Promise<{ report: EvolveReport }> {
+    if (from === undefined) {
+      if (character !== undefined) return evolve(character, options);
+      throw badInput('name a character, as in "gambol evolve dog", or a recorded generation with --from.');
+    }
+    if (character !== undefined) throw badInput('--from brings its own character. Leave one of the two out.');
+    return (await import('./stored-generation.ts')).evolveStored(from, studio, options);
   }
-  if (character !== undefined) throw badInput('--from brings its own character. Leave one of the two out.');
-  return (await import('./stored-generation.ts')).openStored(flags.from, studioOf(flags), flags.db);
-}
-
-export async function runEvolve(character: string | undefined, flags: EvolveFlags): Promise<void> {
-  const asked = outputsOf(flags);
-  const record = studioOf(flags) ?? flags.record ?? (flags.output || flags.db !== undefined);
-  const start = await startOf(character, flags);
-  const [scene, stored] = typeof start === 'string' ? [start] : [start.scene, start];
-  const outputs = asked ?? (stored && [stored.defaultOutput]);
-  const { speed, turnRate, controller, optimizer, generations, fitness, checkpoint, resume, pictureSize } = flags;
-  const passed = { speed, turnRate, controller, optimizer, generations, fitness, checkpoint, resume, pictureSize };
-  const status = new Status();
-  const job = (signal: AbortSignal) =>
-    evolve(scene, {
-      ...sceneOptions(flags, status),
-      ...queueOptions(flags),
-      ...passed,
-      actions: flags.action,
-      outputs,
-      files: stored?.files,
-      record,
-      db: flags.db,
-      signal,
-      onProgress: (progress) => status.progress(progress),
-    });
-  const addCharacter = async ({ outputs }: EvolveReport): Promise<void> =>
-    void outputs.push(...((await stored?.saveCharacter(outputs)) ?? []));
-  try {
-    const { report } = await interruptible(status, job, 'gaits');
-    await addCharacter(report);
-    if (flags.json) printJson(report);
-    else print([...summarise(report), ...formatOutputs(report.outputs)]);
-  } catch (error) {
-    if (!(error instanceof EvolveError)) throw error;
-    const { report } = error.partial;
-    await addCharacter(report);
-    if (flags.json) printJson({ ...report, error: { code: error.code, message: error.message } });
-    else if (report.actions.some(({ clips }) => clips.length > 0)) print(summarise(report));
-    throw error;
-  }
+  const isWorthTelling = ({ actions }: EvolveReport): boolean => actions.some(({ clips }) => clips.length > 0);
+  await runJob<EvolveOptions, EvolveReport>({ ...flags, record }, { work: 'gaits', run, summarise, isWorthTelling });
 }

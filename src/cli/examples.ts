@@ -1,17 +1,26 @@
+import { statSync } from 'node:fs';
 import { badInput } from '../core/errors.ts';
 import { exampleScene, listExamples } from '../workflows/examples.ts';
 import { saveExample } from '../workflows/node-save-example.ts';
 import { print, printJson } from './text.ts';
 
-export async function runExamples(name: string | undefined, flags: { out?: string; json?: boolean }): Promise<void> {
-  if (name !== undefined) {
-    if (flags.out === undefined) print([exampleScene(name).trimEnd()]);
-    else print((await saveExample(name, flags.out)).map((path) => `Wrote ${path}`));
-    return;
-  }
-  if (flags.out !== undefined) throw badInput('-o saves one example. Name it: gambol examples dam-break -o mine.json');
+interface ExamplesFlags {
+  output?: string;
+  json?: boolean;
+}
+
+async function save(name: string, path: string, json?: boolean): Promise<void> {
+  const outputs = (await saveExample(name, path)).map((path) => ({ path, bytes: statSync(path).size }));
+  if (json) printJson({ kind: 'examples', outputs });
+  else print(outputs.map(({ path }) => `Wrote ${path}`));
+}
+
+export async function runExamples(name: string | undefined, { output, json }: ExamplesFlags): Promise<void> {
+  if (name !== undefined)
+    return output === undefined ? print([exampleScene(name).trimEnd()]) : save(name, output, json);
+  if (output !== undefined) throw badInput('-o saves one example. Name it: gambol examples dam-break -o mine.json');
   const examples = listExamples();
-  if (flags.json) return printJson({ kind: 'examples', examples });
+  if (json) return printJson({ kind: 'examples', examples });
   const width = Math.max(...examples.map((example) => example.name.length));
   const kindWidth = Math.max(...examples.map((example) => example.kind.length));
   print([

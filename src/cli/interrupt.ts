@@ -26,7 +26,7 @@ export function onInterrupts(first: () => void, again: () => void): () => void {
 export async function interruptible<Result>(
   status: Status,
   job: (signal: AbortSignal) => Promise<Result>,
-  work = 'frames',
+  work: string,
 ): Promise<Result> {
   const controller = new AbortController();
   const stopListening = onInterrupts(

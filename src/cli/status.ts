@@ -6,14 +6,6 @@ const REDRAW_MS = 100;
 /** In a log, the first line comes soon, and the gaps then double up to the longest. */
 const LOG_GAP_MS = { first: 1000, longest: 30_000 };
 
-/** The phases that count something other than frames. */
-const COUNTED: Record<string, (done: number) => string> = {
-  searching: (done) => `generation ${done}`,
-  proving: (done) => `genome ${done + 1}`,
-  directing: (done) => `simulation ${done}`,
-  'directing outcomes': (done) => `outcome ${done + 1}`,
-};
-
 /** The part of a stream that the status needs. */
 export interface Terminal {
   isTTY?: boolean;
@@ -43,7 +35,7 @@ export class Status {
     } else if (now < this.due) return;
     this.due = now + this.gap;
     const left = secondsLeft === undefined ? '' : `, ${formatSeconds(secondsLeft)} left`;
-    const counts = `${COUNTED[activity]?.(done) ?? `${unit ?? 'frame'} ${Math.floor(done)}`}${total < Infinity ? ` of ${total}` : ''}${left}`;
+    const counts = `${unit} ${Math.floor(done)}${total < Infinity ? ` of ${total}` : ''}${left}`;
     if (this.live) {
       const full = Math.round((BAR_CELLS * done) / Math.max(total, 1));
       const line = `${phase} ${'█'.repeat(full).padEnd(BAR_CELLS, '░')} ${counts}`;
@@ -58,6 +50,10 @@ export class Status {
   say(message: string): void {
     this.clear();
     this.stream.write(`${message}\n`);
+  }
+
+  warn(message: string): void {
+    this.say(`warning: ${message}`);
   }
 
   clear(): void {

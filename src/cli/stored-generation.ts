@@ -1,8 +1,9 @@
 // `evolve --from`: a generation in the records, as the scene to start from.
 import { createHash } from 'node:crypto';
 import { dirname, join, parse } from 'node:path';
-import { locate } from '../core/errors.ts';
+import { GambolError, locate } from '../core/errors.ts';
 import { DiskStorage } from '../formats/storage/node-storage.ts';
+import { EvolveError, type EvolveOptions, type EvolveReport, type EvolveResult, evolve } from '../index.node.ts';
 import { recordsClient } from '../records/client.ts';
 import { RecordsError } from '../records/errors.ts';
 import { openStore } from '../records/store/store.ts';
@@ -13,17 +14,12 @@ import { extensionOf } from '../workflows/sources.ts';
 
 const TIMEOUT_MS = 60_000;
 
-export interface StoredStart extends StoredCreature {
-  defaultOutput: string;
-  /** Puts the character where the scenes among these outputs look for it, and gives the paths. */
-  saveCharacter(outputs: { path: string }[]): Promise<{ path: string; bytes: number }[]>;
-}
-
-async function fromStudio(id: number, address: string): Promise<StoredCreature> {
+async function fromStudio(id: number, address: string, stop?: AbortSignal): Promise<StoredCreature> {
   const { home, generations } = recordsClient(studioAddress(address));
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  return generations.creature(id, { signal }).catch((error) => {
-    throw signal.aborted ? new RecordsError('busy', `${home} did not answer in time. Try again.`) : error;
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  return generations.creature(id, { signal: stop ? AbortSignal.any([stop, timeout]) : timeout }).catch((error) => {
+    if (stop?.aborted) throw new GambolError('interrupted', 'Interrupted.');
+    throw timeout.aborted ? new RecordsError('busy', `${home} did not answer in time. Try again.`) : error;
   });
 }
 
@@ -48,27 +44,42 @@ function standInsFor(glb: Uint8Array, folder: string, id: number): StoredCreatur
   }
 }
 
-/** It is read from the studio at `address` if there is one, and else from the file. */
-export async function openStored(id: number, address: string | undefined, db = DEFAULT_FILE): Promise<StoredStart> {
-  const { scene, files } = await (address === undefined ? fromFile(id, db) : fromStudio(id, address));
+/** Puts the character where the scenes among a report's outputs look for it, and adds it to them. */
+async function saveCharacter(character: string, glb: Uint8Array, { outputs }: EvolveReport): Promise<void> {
+  const scenes = outputs.filter(({ path }) => extensionOf(path) === 'json');
+  for (const path of new Set(scenes.map(({ path }) => join(dirname(path), character)))) {
+    const file = await new DiskStorage().create(path);
+    try {
+      await file.write(glb);
+      await file.commit();
+    } finally {
+      await file.discard();
+    }
+    outputs.push({ path, bytes: glb.length });
+  }
+}
+
+/** The generation is read from the studio at `address` if there is one, and else from the file. */
+export async function evolveStored(
+  id: number,
+  address: string | undefined,
+  options: EvolveOptions,
+): Promise<EvolveResult> {
+  const { db = DEFAULT_FILE, signal } = options;
+  const { scene, files } = await (address === undefined ? fromFile(id, db) : fromStudio(id, address, signal));
   const glb = files[scene.character];
   const { name, base } = parse(scene.character);
   // The file keeps its name, which is its species', in a folder that no other character can have.
   const folder = `${name}-${createHash('sha256').update(glb).digest('hex').slice(0, 8)}`;
   const character = `${folder}/${base}`;
-  return {
-    scene: { ...scene, character },
-    files: { ...standInsFor(glb, folder, id), [character]: glb },
-    defaultOutput: `${name}-from-${id}.glb`,
-    async saveCharacter(outputs) {
-      const scenes = outputs.filter(({ path }) => extensionOf(path) === 'json');
-      const paths = [...new Set(scenes.map(({ path }) => join(dirname(path), character)))];
-      for (const path of paths) {
-        const file = await new DiskStorage().create(path);
-        await file.write(glb);
-        await file.commit();
-      }
-      return paths.map((path) => ({ path, bytes: glb.length }));
+  const supplied = { ...standInsFor(glb, folder, id), [character]: glb };
+  const { outputs = [`${name}-from-${id}.glb`] } = options;
+  const result = await evolve({ ...scene, character }, { ...options, outputs, files: supplied }).catch(
+    async (error) => {
+      if (error instanceof EvolveError) await saveCharacter(character, glb, error.partial.report);
+      throw error;
     },
-  };
+  );
+  await saveCharacter(character, glb, result.report);
+  return result;
 }

@@ -1,8 +1,8 @@
-import { type StudyOptions, study } from '../index.node.ts';
-import { interruptible } from './interrupt.ts';
-import { type OutputFlags, outputsOf, type SceneFlags, sceneOptions } from './scene-flags.ts';
-import { Status } from './status.ts';
-import { formatFacts, formatOutputs, formatTable, isNested, print, printJson } from './text.ts';
+import { type StudyName, type StudyOptions, type StudyReport, study } from '../index.node.ts';
+import { type JobFlags, runJob } from './job.ts';
+import { formatFacts, formatTable, isNested } from './text.ts';
+
+const NOT_FINDINGS = ['kind', 'study', 'seconds', 'warnings', 'outputs'];
 
 /** A row's lists, such as a histogram, are for the plot and for --json. */
 const tableOf = (rows: object[]): string[] =>
@@ -15,30 +15,10 @@ const tableOf = (rows: object[]): string[] =>
 const formatSection = ([name, value]: [string, unknown]): string[] =>
   Array.isArray(value) && isNested(value) ? ['', name, ...tableOf(value)] : ['', ...formatFacts({ [name]: value })];
 
-export async function runStudy(
-  name: string,
-  flags: SceneFlags & OutputFlags & Pick<StudyOptions, 'pictureSize'>,
-): Promise<void> {
-  const outputs = outputsOf(flags);
-  const status = new Status();
-  const job = (signal: AbortSignal) =>
-    study(name, {
-      ...sceneOptions(flags, status),
-      outputs,
-      pictureSize: flags.pictureSize,
-      signal,
-      onProgress: (progress) => status.progress(progress),
-    });
-  const { report } = await interruptible(status, job, 'rows');
-  if (flags.json) return printJson(report);
-  const {
-    kind: _kind,
-    study: _study,
-    seconds: _seconds,
-    warnings: _warnings,
-    outputs: written,
-    rows,
-    ...facts
-  } = report;
-  print([...tableOf(rows), ...Object.entries(facts).flatMap(formatSection), ...formatOutputs(written)]);
+function summarise({ rows, ...facts }: StudyReport): string[] {
+  const findings = Object.entries(facts).filter(([name]) => !NOT_FINDINGS.includes(name));
+  return [...tableOf(rows), ...findings.flatMap(formatSection)];
 }
+
+export const runStudy = (name: StudyName, flags: JobFlags<StudyOptions>): Promise<void> =>
+  runJob(flags, { work: 'rows', run: (options) => study(name, options), summarise });

@@ -1,6 +1,5 @@
 // Numbers and reports, written for people.
-import type { Verdict } from '../core/directing.ts';
-import type { WrittenOutput } from '../formats/take-writer.ts';
+import type { GoalReport, OutputReport } from '../workflows/types.ts';
 
 export function formatBytes(bytes: number): string {
   const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
@@ -19,6 +18,8 @@ export function formatSeconds(seconds: number): string {
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
+export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
 export const isNested = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && (!Array.isArray(value) || value.some(isNested));
 
@@ -34,7 +35,7 @@ export function formatFacts(facts: object): string[] {
   const entries = Object.entries(facts).filter(([, value]) => value !== undefined);
   const width = Math.max(...entries.map(([name]) => name.length));
   const section = (title: string, value: unknown): string[] =>
-    isNested(value) ? [title, ...formatFacts(value).map((line) => `  ${line}`)] : [`${title}  ${value}`];
+    isNested(value) ? [title, ...indent(formatFacts(value))] : [`${title}  ${value}`];
   return entries.flatMap(([name, value]) => {
     if (!isNested(value)) return `${name.padEnd(width)}  ${formatValue(name, value)}`;
     return Array.isArray(value)
@@ -43,10 +44,10 @@ export function formatFacts(facts: object): string[] {
   });
 }
 
-export const formatGoals = (goals: Verdict[]): string[] =>
+export const formatGoals = (goals: GoalReport[]): string[] =>
   goals.map(({ goal, met, instead }) => `${met ? 'met   ' : 'MISSED'}  ${goal}${instead ? ` (${instead})` : ''}`);
 
-export const formatOutputs = (outputs: WrittenOutput[]): string[] =>
+export const formatOutputs = (outputs: OutputReport[]): string[] =>
   outputs.map(
     ({ path, bytes, files }) => `Wrote ${path} (${files ? `${count(files, 'file')}, ` : ''}${formatBytes(bytes)})`,
   );

@@ -6,6 +6,12 @@ import { LiveLiquid } from './live-liquid.ts';
 
 export type { LiveLiquid };
 
+/**
+ * How a live liquid's scene is read.
+ *
+ * @example
+ * await createLiquid('dam-break', { overrides: { resolution: 96 }, onCpu: { resolution: 24 } });
+ */
 export interface LiveLiquidOptions extends Pick<SceneOptions, 'overrides' | 'files' | 'seed' | 'onWarning'> {
   /** More overrides, for when it runs on the CPU. One core keeps up with a `resolution` of about 24. */
   onCpu?: SceneOptions['overrides'];

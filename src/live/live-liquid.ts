@@ -14,6 +14,10 @@ const MOST_FRAMES_AT_ONCE = 2;
 /**
  * A liquid that is simulated as it is shown. Its tank runs from the object's origin to the scene's `size`, and its
  * children are the water and the visible obstacles, by their names.
+ *
+ * @example
+ * const liquid = await createLiquid('wave-tank');
+ * liquid.moveObstacle(0, [0.5, 0.2, 0.5]);
  */
 export class LiveLiquid extends Group {
   /** Where it is simulated. */
@@ -22,14 +26,13 @@ export class LiveLiquid extends Group {
   readonly adapter?: string;
   /** The water's look, which is yours to change. Its `thickness` is the most that a ray is bent and tinted through. */
   readonly material: MeshPhysicalMaterial;
-  /** Of the frame on show, in seconds. */
-  time = 0;
   readonly #link: Link;
   readonly #facts: Facts;
   readonly #water: Mesh;
   readonly #props: Object3D[];
   readonly #goals = new Map<number, Vec3>();
   readonly #inputs = new VolumeInputs();
+  #time = 0;
   #volume?: Volume;
   #stopMarching?: () => void;
   #needsMesh = false;
@@ -61,6 +64,11 @@ export class LiveLiquid extends Group {
     this.#props = props.map((prop) => propOf(prop, textures));
     this.add(this.#water, ...this.#props);
     this.#show(first);
+  }
+
+  /** Of the frame on show, in seconds. */
+  get time(): number {
+    return this.#time;
   }
 
   /**
@@ -129,7 +137,7 @@ export class LiveLiquid extends Group {
   }
 
   #show({ time, volume, surface, poses }: Glimpse): void {
-    this.time = time;
+    this.#time = time;
     this.#volume?.image.close();
     this.#volume = volume;
     if (volume) this.#inputs.show(volume);

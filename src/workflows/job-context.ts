@@ -34,10 +34,7 @@ export function openJobContext(
   let pausedAt = -Infinity;
   const tick: JobContext['tick'] = async (phase, done, total, unit) => {
     const earlier = phases.get(phase);
-    const report =
-      earlier && earlier.done <= done
-        ? earlier.report
-        : trackProgress(phase, (progress) => onProgress?.({ ...progress, unit }));
+    const report = earlier && earlier.done <= done ? earlier.report : trackProgress(phase, onProgress, unit);
     phases.set(phase, { done, report });
     report(done, total);
     if (performance.now() - pausedAt > PAUSE_EVERY_MS) {

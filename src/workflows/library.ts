@@ -6,9 +6,9 @@ import type { EvolveOptions, EvolveResult } from './evolve/types.ts';
 import type { Host } from './host.ts';
 import { inspect } from './inspect/inspect.ts';
 import { createSimulation, openScene } from './open-scene.ts';
-import type { StudyOptions, StudyResult } from './study/types.ts';
+import type { StudyName, StudyOptions, StudyResult } from './study/types.ts';
 import type { RecipeSource, TrainOptions, TrainResult } from './train/types.ts';
-import type { BakeOptions, BakeResult, InspectOptions, Report, SceneOptions, SceneSource } from './types.ts';
+import type { BakeOptions, BakeResult, InspectOptions, InspectReport, SceneOptions, SceneSource } from './types.ts';
 
 /** Calls that overlap wait their turn. */
 function withAdvance(world: Simulation): World {
@@ -37,9 +37,9 @@ export const libraryOn = (host: Host) => ({
     (await import('./direct/search.ts')).search(host, simulator, options),
   train: async (recipe: RecipeSource, options?: TrainOptions): Promise<TrainResult> =>
     (await import('./train/train.ts')).train(host, recipe, options),
-  study: async (name: string, options?: StudyOptions): Promise<StudyResult> =>
+  study: async (name: StudyName, options?: StudyOptions): Promise<StudyResult> =>
     (await import('./study/study.ts')).study(host, name, options),
-  inspect: (scene: SceneSource, options?: InspectOptions): Promise<Report> => inspect(host, scene, options),
+  inspect: (scene: SceneSource, options?: InspectOptions): Promise<InspectReport> => inspect(host, scene, options),
   createWorld: async (scene: SceneSource, options: SceneOptions = {}): Promise<World> =>
     withAdvance(await createSimulation(await openScene(host, scene, options))),
 });

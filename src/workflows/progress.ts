@@ -7,6 +7,7 @@ const SETTLING_SECONDS = 0.5;
 export function trackProgress(
   phase: string,
   listener?: (progress: Progress) => void,
+  unit = 'frame',
 ): (done: number, total: number) => void {
   let first: { done: number; time: number } | undefined;
   return (done, total) => {
@@ -18,6 +19,7 @@ export function trackProgress(
       phase,
       done,
       total,
+      unit,
       secondsLeft: known ? (elapsed * (total - done)) / (done - first.done) : undefined,
     });
   };

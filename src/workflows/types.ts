@@ -1,4 +1,4 @@
-// The options and results of the library. Everything here is public.
+// The options and results of the library.
 import type { CustomPhysics } from '../core/particles.ts';
 import type { Scene } from '../worlds/kinds.ts';
 
@@ -31,12 +31,7 @@ export interface SceneOptions {
   onWarning?: (message: string) => void;
 }
 
-/**
- * How `direct`, `evolve` and `train` use other machines.
- *
- * @example
- * await evolve('dog', { queue: 'redis://farm:6379' });
- */
+/** How `direct`, `evolve` and `train` use other machines. */
 export interface QueueOptions {
   /** The URL of a Redis server, whose `gambol worker`s then do the evaluations. It never changes the result. */
   queue?: string | URL;
@@ -45,7 +40,7 @@ export interface QueueOptions {
 }
 
 /**
- * How a scene or a model is inspected.
+ * How a file is inspected.
  *
  * @example
  * await inspect('fox.glb', { outputs: ['fox.json', 'body.png'] });
@@ -63,15 +58,15 @@ export interface InspectOptions extends SceneOptions {
  * How a scene is baked.
  *
  * @example
- * await bake('dam-break', { outputs: ['dam.glb'], maxBytes: 5e6, signal: AbortSignal.timeout(60_000) });
+ * await bake('dam-break', { outputs: ['dam.glb'], maxSize: 5e6, signal: AbortSignal.timeout(60_000) });
  */
 export interface BakeOptions extends SceneOptions {
   /** File names, whose extensions give the formats. Default: a GLB named after the scene. `[]` only simulates. */
   outputs?: readonly string[];
   /** Returns the outputs as bytes, and leaves the disk alone. Always so in a browser. */
   inMemory?: boolean;
-  /** The size budget of a GLB, or `Infinity` for none. */
-  maxBytes?: number;
+  /** The size budget of a GLB in bytes, or `Infinity` for none. */
+  maxSize?: number;
   /** The size of pictures and video, in pixels. */
   pictureSize?: [width: number, height: number];
   /** Where a liquid, particles or cloth are saved as they go. Default: on disk, beside the first output, until done. */
@@ -80,6 +75,7 @@ export interface BakeOptions extends SceneOptions {
   resume?: boolean;
   /** Stops the run after the current solver step. The outputs keep the frames so far. */
   signal?: AbortSignal;
+  /** Called after each solver step and each drawn frame. */
   onProgress?: (progress: Progress) => void;
 }
 
@@ -91,32 +87,117 @@ export interface BakeOptions extends SceneOptions {
  */
 export interface Progress {
   /**
-   * `simulating` in a bake (after `resuming`, from a checkpoint), `searching` and `proving` for each action of `evolve`, or `directing` (`directing outcomes`
-   * with `each`) before a bake; then `rendering` if there are pictures. `train` and `study` have phases of their own,
-   * each with a `unit`. Later releases may add phases.
+   * `resuming` and `simulating` in a bake, `directing` before one, `searching` and `proving` for each action of `evolve`,
+   * and then `rendering` if there are pictures. `train` and `study` have their own. Later releases may add phases.
    */
   phase: string;
   /** The action that is being searched for or proved. */
   action?: string;
-  /** Generations, genomes that failed their proof, simulations, outcomes, or else frames and the share of the next. */
+  /** How many are finished. It may include the share of the next. */
   done: number;
   /** `Infinity` for a search whose only budget is time. */
   total: number;
-  /** What `done` and `total` count instead, such as `take` in a bake of several takes, or `epoch` in a training. */
-  unit?: string;
+  /** What `done` and `total` count, such as `frame`, `take`, `simulation`, `outcome`, `generation` or `epoch`. */
+  unit: string;
   /** An estimate for this phase, once there is enough to go on. */
   secondsLeft?: number;
 }
 
 /**
- * What `inspect` found, and what every report starts with. The other fields depend on `kind`.
+ * What every report starts with. The other fields depend on `kind`.
+ *
+ * @example
+ * const log = ({ kind, warnings }: Report) => console.log(kind, warnings.length);
+ */
+export interface Report {
+  kind: string;
+  /** All that `onWarning` heard. */
+  warnings: string[];
+  [fact: string]: unknown;
+}
+
+/**
+ * An output that was finished.
+ *
+ * @example
+ * for (const { path, bytes } of report.outputs) console.log(path, bytes);
+ */
+export interface OutputReport {
+  /** For a sequence, `#` stands for each digit of the frame number. */
+  path: string;
+  /** For a sequence, the total. */
+  bytes: number;
+  /** How many files a sequence has. */
+  files?: number;
+}
+
+/**
+ * What `inspect` found: the object that `gambol inspect --json` prints. Its `kind` is a scene's, a recipe's or a trained
+ * model's, or else `mesh`, `particle-file` or `recording`.
  *
  * @example
  * const { kind, particles } = await inspect('dam-break');
  */
-export interface Report {
-  kind: string;
-  warnings: string[];
+export interface InspectReport extends Report {
+  /** If any were asked for. */
+  outputs?: OutputReport[];
+  /** The outputs by name, if they were kept in memory. */
+  files?: Map<string, Uint8Array>;
+}
+
+/**
+ * How one of a scene's goals turned out.
+ *
+ * @example
+ * const missed = report.goals?.filter(({ met }) => !met);
+ */
+export interface GoalReport {
+  /** In words, such as "ball 1 drops in pocket 0". */
+  goal: string;
+  met: boolean;
+  /** For a miss, what happened instead. */
+  instead?: string;
+}
+
+/**
+ * A ball on a table hits something, or drops.
+ *
+ * @example
+ * const potted = report.events?.filter(({ type }) => type === 'pocket').map(({ ball }) => ball);
+ */
+export interface TableEvent {
+  /** In seconds. */
+  time: number;
+  type: 'ball' | 'bumper' | 'rim' | 'pocket';
+  /** Balls, bumpers and pockets count from 0. */
+  ball: number;
+  /** The other ball, or the bumper. */
+  other?: number;
+  pocket?: number;
+  /** The anticlockwise turn of a collision's normal. */
+  degrees?: number;
+  /** In metres a second: of closing, or of entering the pocket. */
+  speed: number;
+  /** Of a collision, in newton seconds. */
+  impulse?: number;
+}
+
+/** What a bake says of one take. Each kind of world has further fields. */
+export interface TakeFacts {
+  /** Frames in the take, frame 0 included. */
+  frames: number;
+  /** Solver steps taken. */
+  steps: number;
+  /** For `liquid` and `particles`: how many there are at the start. */
+  particles?: number;
+  /** For `particles`, as totals. A take that was cut short may have no `end`. */
+  energy?: { start: { kinetic: number; potential: number }; end?: { kinetic: number; potential: number } };
+  /** For `table`, in order. */
+  events?: TableEvent[];
+  /** For a scene that has goals. */
+  goals?: GoalReport[];
+  /** Whether they are all met. */
+  met?: boolean;
   [fact: string]: unknown;
 }
 
@@ -127,17 +208,12 @@ export interface Report {
  * const { report } = await bake('dam-break');
  * console.log(`${report.frames} frames in ${report.outputs[0].bytes} bytes`);
  */
-export interface BakeReport extends Report {
-  /** Frames in the take, frame 0 included. */
-  frames: number;
-  /** Solver steps taken. */
-  steps: number;
+export interface BakeReport extends Report, TakeFacts {
   /** With several takes: the name, frames and facts of each. The report's own are the first's. */
-  takes?: { name: string; frames: number; steps: number; [fact: string]: unknown }[];
+  takes?: (TakeFacts & { name: string })[];
   /** Wall-clock time of the bake. */
   seconds: number;
-  /** The finished outputs. A sequence has the number of its `files`, and their total size. */
-  outputs: { path: string; bytes: number; files?: number }[];
+  outputs: OutputReport[];
   /** The checkpoint, if one was left. */
   checkpoint?: string;
 }

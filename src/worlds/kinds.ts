@@ -24,9 +24,9 @@ export type KindName = keyof typeof KINDS;
 export const KIND_NAMES = Object.keys(KINDS) as KindName[];
 
 /**
- * A scene of any kind, as a user writes it.
+ * A scene as a user writes it, of any kind or of one.
  *
  * @example
- * const scene: Scene = { version: 1, kind: 'liquid', liquid: [{ sphere: { center: [0.5, 0.6, 0.5], radius: 0.2 } }] };
+ * const scene: Scene<'liquid'> = { version: 1, kind: 'liquid', liquid: [{ box: { min: [0, 0, 0], max: [1, 0.2, 1] } }] };
  */
-export type Scene = NonNullable<(typeof KINDS)[KindName]['input']>;
+export type Scene<Kind extends KindName = KindName> = NonNullable<(typeof KINDS)[Kind]['input']>;

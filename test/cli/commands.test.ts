@@ -22,7 +22,7 @@ test('inspect describes a scene with its overrides', async () => {
 test('inspect measures a model', async () => {
   const space = workspace();
   space.write('rock.obj', TETRAHEDRON);
-  expect(await space.report('inspect', 'rock.obj')).toMatchObject({ kind: 'model', triangles: 4, size: [2, 3, 4] });
+  expect(await space.report('inspect', 'rock.obj')).toMatchObject({ kind: 'mesh', triangles: 4, size: [2, 3, 4] });
 });
 
 test('examples lists every scene in examples/', async () => {

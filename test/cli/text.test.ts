@@ -34,7 +34,10 @@ test('a log gets a few lines of an hour of progress', () => {
   const lines: string[] = [];
   const status = new Status({ write: (text) => lines.push(text) });
   for (let second = 0; second < 3600; second++)
-    status.progress({ phase: 'simulating', done: second, total: 3600, secondsLeft: 3600 - second }, 1000 * second);
+    status.progress(
+      { phase: 'simulating', done: second, total: 3600, unit: 'frame', secondsLeft: 3600 - second },
+      1000 * second,
+    );
   expect(lines[1]).toBe('simulating: frame 1 of 3600, 59 min 59 s left\n');
   expect(lines.length).toBeLessThan(130);
 });
@@ -43,7 +46,7 @@ test('a terminal gets one bar that fits, and that gives way to a warning', () =>
   vi.stubEnv('TERM', 'xterm');
   const writes: string[] = [];
   const status = new Status({ isTTY: true, columns: 40, write: (text) => writes.push(text) });
-  status.progress({ phase: 'simulating', done: 5.2, total: 10, secondsLeft: 3 });
+  status.progress({ phase: 'simulating', done: 5.2, total: 10, unit: 'frame', secondsLeft: 3 });
   status.say('careful');
   expect(writes).toEqual(['\rsimulating ██████████░░░░░░░░░░ frame 5\x1b[K', '\r\x1b[K', 'careful\n']);
 });

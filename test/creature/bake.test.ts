@@ -51,8 +51,8 @@ describe('the take', () => {
 
   test('keeps to a size budget, or is refused', async () => {
     const { bytes } = (await run(dog(), { outputs: ['a.glb'] })).report.outputs[0];
-    expect((await failureOf(dog(), { outputs: ['a.glb'], maxBytes: bytes - 1 })).message).toMatch(/^a.glb: .*budget/);
-    await run(dog(), { outputs: ['a.glb'], maxBytes: bytes + 50_000 });
+    expect((await failureOf(dog(), { outputs: ['a.glb'], maxSize: bytes - 1 })).message).toMatch(/^a.glb: .*budget/);
+    await run(dog(), { outputs: ['a.glb'], maxSize: bytes + 50_000 });
   });
 
   test('has no mesh sequence', async () => {

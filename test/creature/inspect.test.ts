@@ -38,13 +38,13 @@ describe('the report', () => {
 
   test("of a rigged model has the creature beside the model's own facts", async () => {
     const report = await inspect('fido.glb', { files: { 'fido.glb': await bytesOf('dog') } });
-    expect(report).toMatchObject({ kind: 'model', skeleton: true, creature: { character: 'fido' }, warnings: [] });
+    expect(report).toMatchObject({ kind: 'mesh', skeleton: true, creature: { character: 'fido' }, warnings: [] });
     expect(report.triangles).toBeGreaterThan(0);
   });
 
   test('of a model with no body says why, and fails only if a file was asked for', async () => {
     const files = { 'rock.glb': await withoutSkeleton(), 'rock.obj': TETRAHEDRON, 'fido.glb': await bytesOf('dog') };
-    expect(await inspect('rock.glb', { files })).toMatchObject({ kind: 'model', skeleton: false, warnings: [] });
+    expect(await inspect('rock.glb', { files })).toMatchObject({ kind: 'mesh', skeleton: false, warnings: [] });
     for (const name of ['rock.glb', 'rock.obj'])
       await expect(inspect(name, { files, ...asScene })).rejects.toThrow(new RegExp(`^${name}: has no skeleton`));
     const { warnings } = await inspect('fido.glb', { files, overrides: { 'body.forward': [0, 1, 0] }, ...QUIET });

@@ -15,7 +15,7 @@ describe('the built package', () => {
     const args = [`--conditions=${condition}`, '--input-type=module', '-e', script];
     const names = execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
     expect(names.trim()).toBe(
-      'BakeError,DirectError,EvolveError,GambolError,TrainError,bake,createWorld,direct,evolve,inspect,replayOf,search,study,train',
+      'BakeError,DirectError,EvolveError,GambolError,StudyError,TrainError,bake,createWorld,direct,evolve,inspect,replayOf,search,study,train',
     );
   });
 

@@ -161,7 +161,7 @@ function Menu({ exporter, onClose, ...props }: MenuProps & { exporter: Exporter;
           <section key={group}>
             <h3>{group}</h3>
             {group === 'Animation' && (
-              <Setting label="Size of the GLB" chosen={exporter.maxBytes} values={BUDGETS} textOf={budgetText} />
+              <Setting label="Size of the GLB" chosen={exporter.maxSize} values={BUDGETS} textOf={budgetText} />
             )}
             {group === 'Pictures and video' && (
               <Setting

@@ -24,12 +24,12 @@ export class Exporter {
   readonly job = signal<{ title: string; progress?: Progress } | undefined>(undefined);
   readonly outcome = signal<Outcome | undefined>(undefined);
   readonly size = signal<Size>([960, 540]);
-  readonly maxBytes = signal<number | undefined>(undefined);
+  readonly maxSize = signal<number | undefined>(undefined);
   readonly stem: string;
   private readonly doc: SceneDocument;
   private readonly engine = new Engine('exports');
   /** The last GLB, so that a video after it needs no second bake. */
-  private take?: Subject & { maxBytes?: number; made: Made };
+  private take?: Subject & { maxSize?: number; made: Made };
 
   constructor(doc: SceneDocument) {
     this.doc = doc;
@@ -66,11 +66,11 @@ export class Exporter {
   }
 
   private async bakeTake({ scene, files }: Subject, onEvent: (progress: Progress) => void): Promise<Made> {
-    const maxBytes = this.maxBytes.peek();
+    const maxSize = this.maxSize.peek();
     const { take } = this;
-    if (take?.scene === scene && take.files === files && take.maxBytes === maxBytes) return take.made;
-    const made = await this.engine.call('bake', { scene, files, name: `${this.stem}.glb`, maxBytes }, { onEvent });
-    this.take = { scene, files, maxBytes, made };
+    if (take?.scene === scene && take.files === files && take.maxSize === maxSize) return take.made;
+    const made = await this.engine.call('bake', { scene, files, name: `${this.stem}.glb`, maxSize }, { onEvent });
+    this.take = { scene, files, maxSize, made };
     return made;
   }
 

@@ -47,7 +47,7 @@ export function zip({ name, files }: { name: string; files: Files }, _?: Call): 
 }
 
 /** An output that is several files comes as a zip. A take that falls short is still given, with a warning. */
-export async function bake(order: Order & { maxBytes?: number }, { emit }: Call<Progress>): Promise<Made> {
+export async function bake(order: Order & { maxSize?: number }, { emit }: Call<Progress>): Promise<Made> {
   const { scene, name, ...options } = order;
   const warnings: string[] = [];
   // Some warnings expect the name of the scene's file to lead them.
@@ -61,7 +61,7 @@ export async function bake(order: Order & { maxBytes?: number }, { emit }: Call<
     });
   const bytes = files.get(name);
   if (bytes) return { name, bytes, warnings };
-  emit({ phase: 'packing', done: 0, total: Infinity });
+  emit({ phase: 'packing', done: 0, total: Infinity, unit: 'file' });
   return { ...zip({ name: `${name}.zip`, files: Object.fromEntries(files) }), warnings };
 }
 
@@ -81,5 +81,5 @@ export async function draw(order: { glb: Uint8Array; name: string; size: Size },
 
 export async function inspect({ scene, files, name, size }: Order & { size: Size }, _: Call): Promise<Made> {
   const report = await library.inspect(scene, { files, outputs: [name], pictureSize: size, onWarning: () => {} });
-  return { name, bytes: (report.files as Map<string, Uint8Array>).get(name) as Uint8Array, warnings: report.warnings };
+  return { name, bytes: report.files?.get(name) as Uint8Array, warnings: report.warnings };
 }

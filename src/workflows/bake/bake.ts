@@ -61,7 +61,7 @@ export async function prepareOutputs(host: Host, opened: OpenScene, options: Bak
   const world = await createSimulation({ ...opened, context: { ...opened.context, warn } });
   try {
     const job = { paths: await choosePaths(options.outputs, opened, disk), renderer, inputs: opened.inputs };
-    await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxBytes, warn });
+    await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxSize, warn });
     return job;
   } finally {
     world.dispose();
@@ -123,7 +123,7 @@ export async function bakeOpened(
       const job = { paths, renderer, inputs: [...opened.inputs, ...(prepared?.inputs ?? [])] };
       const names = takes.map(({ name }) => name);
       const pathsOf = takes.length > 1 ? await namePerTake(names, job, disk) : undefined;
-      await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxBytes, warn: opened.warn }, pathsOf);
+      await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxSize, warn: opened.warn }, pathsOf);
       checkpoint = await openBakeCheckpoint(host, opened, world, paths, options);
       return checkpoint;
     });

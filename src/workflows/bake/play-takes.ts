@@ -91,7 +91,7 @@ export async function playTakes(
   open: (world: Simulation) => Promise<BakeCheckpoint | undefined>,
 ): Promise<Session> {
   const several = takes.length > 1;
-  const progress = trackProgress('simulating', several ? (now) => onProgress?.({ ...now, unit: 'take' }) : onProgress);
+  const progress = trackProgress('simulating', onProgress, several ? 'take' : 'frame');
   const warnings = warningsOnce(opened);
   const session: Session = { played: [], failures: [] };
   let lastPause = -Infinity;

@@ -9,10 +9,16 @@ export function trackHunts(
   listener?: (progress: Progress) => void,
 ): Quarry['onRound'] {
   if (endings > 1) {
-    const progress = trackProgress('directing outcomes', listener);
+    const progress = trackProgress('directing', listener, 'outcome');
     return (_, ended) => progress(ended, endings);
   }
   // A search may end at any moment, so the only time worth stating is that which the budget has left.
   return ([{ simulations: done }]) =>
-    listener?.({ phase: 'directing', done, total, secondsLeft: deadline && Math.max(0, deadline - Date.now()) / 1000 });
+    listener?.({
+      phase: 'directing',
+      done,
+      total,
+      unit: 'simulation',
+      secondsLeft: deadline && Math.max(0, deadline - Date.now()) / 1000,
+    });
 }

@@ -1,12 +1,7 @@
-// The options and results of `direct` and `search`. Everything here is public.
-import type { BakeOptions, BakeReport, Progress, QueueOptions } from '../types.ts';
+// The options and results of `direct` and `search`.
+import type { BakeOptions, BakeReport, GoalReport, Progress, QueueOptions, TakeFacts } from '../types.ts';
 
-/**
- * How much to search for, and for how long.
- *
- * @example
- * await direct('three-pockets', { takes: 5, seconds: 10 });
- */
+/** How much to search for, and for how long. */
 export interface SearchControls {
   /** Finds four times as many, and gives the most plausible that really differ. Default: the first that is found. */
   takes?: number;
@@ -22,7 +17,10 @@ export interface SearchControls {
  * @example
  * await direct('dice', { each: true, outputs: ['rolls.glb', 'rolls.json'] });
  */
-export interface DirectOptions extends Omit<BakeOptions, 'checkpoint' | 'resume'>, SearchControls, QueueOptions {
+export interface DirectOptions
+  extends Omit<BakeOptions, 'physics' | 'checkpoint' | 'resume'>,
+    SearchControls,
+    QueueOptions {
   /** Finds a take for every outcome of the goals: each face, region or pocket. */
   each?: boolean;
 }
@@ -41,12 +39,7 @@ export interface ChainReport {
   swapRate: number | null;
 }
 
-/**
- * The rates over all chains, and for each.
- *
- * @example
- * const { acceptanceRate, swapRate, chains } = (await direct('three-pockets')).report;
- */
+/** The rates over all chains, and for each. */
 export interface SearchRates extends Omit<ChainReport, 'temperature'> {
   /** The coldest first. */
   chains: ChainReport[];
@@ -58,17 +51,13 @@ export interface SearchRates extends Omit<ChainReport, 'temperature'> {
  * @example
  * const clips = report.takes.filter(({ met }) => met).map(({ name }) => name);
  */
-export interface TakeReport {
+export interface TakeReport extends TakeFacts {
   /** The name of its clip. */
   name: string;
-  frames: number;
-  steps: number;
   met: boolean;
-  /** Each goal in words. For a miss, `instead` says what happened. */
-  goals: { goal: string; met: boolean; instead?: string }[];
+  goals: GoalReport[];
   /** −½ Σ z² over its choices, each in its own σ. Nearer to 0 is more plausible. */
   plausibility: number;
-  [fact: string]: unknown;
 }
 
 /**

@@ -91,7 +91,7 @@ async function search(
   recording?: Recording,
 ): Promise<void> {
   const { stem: action, generations } = lesson;
-  const progress = trackProgress('searching', (state) => options.onProgress?.({ ...state, action }));
+  const progress = trackProgress('searching', (state) => options.onProgress?.({ ...state, action }), 'generation');
   let evolution = checkpoint.evolutionOf(lesson);
   const record = recording?.begin(lesson, evolution);
   if (!isOver(lesson, evolution)) progress(evolution?.history.length ?? 0, generations);
@@ -128,7 +128,7 @@ export async function learn(
       ? candidatesOf(evolution)
       : await score(lesson, [lesson.start], lesson.saved?.generation ?? 0, run);
     const proof = await prove(lesson, candidates, run, (done) =>
-      options.onProgress?.({ phase: 'proving', action: lesson.stem, done, total: candidates.length }),
+      options.onProgress?.({ phase: 'proving', action: lesson.stem, done, total: candidates.length, unit: 'genome' }),
     );
     const gait = await gaitOf(subject, lesson, proof.candidate);
     const shortfall = shortfallOf(lesson, proof, gait.motion.speed * metresPerUnit(subject));

@@ -1,6 +1,22 @@
-// The options and results of `evolve`. Everything here is public.
+// The options and results of `evolve`.
 import type { ActionName, ControllerName, FitnessTerm, FitnessWeights } from '../../worlds/creature/schema.ts';
-import type { Progress, QueueOptions, Report, SceneOptions } from '../types.ts';
+import type { OutputReport, Progress, QueueOptions, Report, SceneOptions } from '../types.ts';
+
+/**
+ * One action to learn.
+ *
+ * @example
+ * const left: ActionSettings = { name: 'walk', turnRate: 30, clip: 'walk-left' };
+ */
+export interface ActionSettings {
+  name: ActionName;
+  /** In metres a second. Default: what suits the body's size. */
+  speed?: number;
+  /** In degrees a second, to the creature's left. */
+  turnRate?: number;
+  /** What the clips' names start with. Default: `name`. */
+  clip?: string;
+}
 
 /**
  * How a character is taught. What is left out comes from the scene.
@@ -8,14 +24,16 @@ import type { Progress, QueueOptions, Report, SceneOptions } from '../types.ts';
  * @example
  * await evolve('fox.glb', { actions: ['walk', { name: 'run', speed: 3 }], outputs: ['fox-gaits.glb', 'fox.json'] });
  */
-export interface EvolveOptions extends SceneOptions, QueueOptions {
+export interface EvolveOptions extends Omit<SceneOptions, 'physics'>, QueueOptions {
   /** What to learn. A string names one of the scene's actions, or else an action with its default settings. */
-  actions?: readonly (string | { name: ActionName; speed?: number; turnRate?: number; clip?: string })[];
+  actions?: readonly (string | ActionSettings)[];
   /** For every action that travels, in metres a second. */
   speed?: number;
   /** For every action that travels, in degrees a second to the creature's left. */
   turnRate?: number;
+  /** What sets the muscles: a gait plan with balance, or a sine on each hinge. */
   controller?: ControllerName;
+  /** CMA-ES, or the genetic algorithm. */
   optimizer?: 'cma' | 'genetic';
   /** The most for each action. 0 runs no search, and exports the scene's genomes or else the untrained gaits. */
   generations?: number;
@@ -122,7 +140,7 @@ export interface EvolveReport extends Report {
   met: boolean;
   /** Wall-clock time. */
   seconds: number;
-  outputs: { path: string; bytes: number }[];
+  outputs: OutputReport[];
   /** Where the search is saved, if the checkpoint was kept. */
   checkpoint?: string;
   /** The file or the studio in which the generations were recorded, if they were. */

@@ -26,7 +26,7 @@ function describeModel(parts: ModelPart[]): Report {
         max[axis] = Math.max(max[axis], positions[3 * vertex + axis]);
       }
   return {
-    kind: 'model',
+    kind: 'mesh',
     parts: parts.length,
     vertices: parts.reduce((sum, part) => sum + part.positions.length / 3, 0),
     triangles: parts.reduce((sum, part) => sum + part.indices.length / 3, 0),

@@ -11,9 +11,9 @@ const PICTURE_SIDE = { min: 16, max: 4096 };
 export const isPicture = (path: string): boolean => PICTURE_FORMATS.includes(extensionOf(path));
 
 /** Checks the options that concern outputs, as far as that needs no world. `formats` are those beside pictures. */
-export function checkOutputOptions({ outputs = [], maxBytes, pictureSize }: BakeOptions, formats = TAKE_FORMATS): void {
-  if (maxBytes !== undefined && !(maxBytes > 0))
-    throw badInput(`${maxBytes} is not a size. Give a number of bytes, or Infinity.`, { place: 'maxBytes' });
+export function checkOutputOptions({ outputs = [], maxSize, pictureSize }: BakeOptions, formats = TAKE_FORMATS): void {
+  if (maxSize !== undefined && !(maxSize > 0))
+    throw badInput(`${maxSize} is not a size. Give a number of bytes, or Infinity.`, { place: 'maxSize' });
   const { min, max } = PICTURE_SIDE;
   const fits = (side: number): boolean => Number.isInteger(side) && side >= min && side <= max;
   if (pictureSize && !(pictureSize.length === 2 && pictureSize.every(fits)))

@@ -10,9 +10,10 @@ import { WholeOutputs } from '../outputs/whole-outputs.ts';
 import { trackProgress } from '../progress.ts';
 import { extensionOf } from '../sources.ts';
 import type { Experiment, Findings, StudyContext } from './experiment.ts';
-import type { StudyOptions, StudyResult } from './types.ts';
+import { StudyError } from './study-error.ts';
+import type { StudyName, StudyOptions, StudyResult } from './types.ts';
 
-const STUDIES = new Map<string, () => Promise<Experiment>>([
+const STUDIES = new Map<StudyName, () => Promise<Experiment>>([
   ['collisions', async () => (await import('./collisions/study.ts')).collisions],
   ['integrators', async () => (await import('./integrators.ts')).integrators],
   ['mcmc', async () => (await import('./mcmc.ts')).mcmc],
@@ -21,7 +22,7 @@ const STUDIES = new Map<string, () => Promise<Experiment>>([
 
 const isFilm = (path: string): boolean => isPicture(path) || extensionOf(path) === 'glb';
 
-function load(name: string): Promise<Experiment> {
+function load(name: StudyName): Promise<Experiment> {
   const found = STUDIES.get(name);
   if (found) return found();
   const names = [...STUDIES.keys()];
@@ -66,7 +67,7 @@ async function conduct(experiment: Experiment, settings: unknown, context: Omit<
 }
 
 /** Reruns a published experiment, and writes its plot, its table and its take. */
-export async function study(host: Host, name: string, options: StudyOptions = {}): Promise<StudyResult> {
+export async function study(host: Host, name: StudyName, options: StudyOptions = {}): Promise<StudyResult> {
   const started = performance.now();
   const experiment = await load(name);
   const settings = settingsOf(name, experiment, options);
@@ -106,14 +107,20 @@ export async function study(host: Host, name: string, options: StudyOptions = {}
         onProgress: trackProgress('rendering', onProgress),
       });
     }
-    const written = outputs.written.map(({ path }) => path).join(', ');
-    if (stopped || (options.signal?.aborted && outputs.written.length < paths.length))
-      throw new GambolError('interrupted', `Interrupted.${written && ` Wrote ${written}, with the rows so far.`}`);
-    if (outputs.failures.length > 0) throw outputs.failures[0];
     const seconds = Math.round(performance.now() - started) / 1000;
     const { rows, facts } = findings;
-    const report = { kind: 'study', study: name, rows, ...facts, seconds, outputs: outputs.written, warnings };
-    return { report, files: memory.files };
+    const result: StudyResult = {
+      report: { kind: 'study', study: name, rows, ...facts, seconds, outputs: outputs.written, warnings },
+      files: memory.files,
+    };
+    if (stopped || (options.signal?.aborted && outputs.written.length < paths.length)) {
+      const written = outputs.written.map(({ path }) => path).join(', ');
+      const outcome = written && `Wrote ${written}, with the rows so far.`;
+      throw new StudyError(new GambolError('interrupted', 'Interrupted.'), outcome, result);
+    }
+    const [failure] = outputs.failures;
+    if (failure) throw failure instanceof GambolError ? new StudyError(failure, '', result) : failure;
+    return result;
   } finally {
     await outputs.discardRest();
   }

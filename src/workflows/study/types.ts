@@ -1,5 +1,13 @@
-// The options and results of `study`. Everything here is public.
+// The options and results of `study`.
 import type { BakeOptions, BakeReport, Report } from '../types.ts';
+
+/**
+ * The published experiments that can be rerun.
+ *
+ * @example
+ * const names: StudyName[] = ['integrators', 'mcmc'];
+ */
+export type StudyName = 'collisions' | 'integrators' | 'mcmc' | 'pressure';
 
 /**
  * How a study is run. `overrides` replace its settings, and `outputs` may be `.svg` and `.csv`, and for
@@ -8,7 +16,7 @@ import type { BakeOptions, BakeReport, Report } from '../types.ts';
  * @example
  * await study('mcmc', { overrides: { bins: 40 }, seed: 3, outputs: [] });
  */
-export type StudyOptions = Omit<BakeOptions, 'files' | 'physics' | 'maxBytes' | 'checkpoint' | 'resume'>;
+export type StudyOptions = Omit<BakeOptions, 'files' | 'physics' | 'maxSize' | 'checkpoint' | 'resume'>;
 
 /**
  * What `gambol study --json` prints. The fields of a row, and any further facts, depend on the study.
@@ -17,8 +25,8 @@ export type StudyOptions = Omit<BakeOptions, 'files' | 'physics' | 'maxBytes' | 
  * console.table((await study('mcmc', { outputs: [] })).report.rows);
  */
 export interface StudyReport extends Report, Pick<BakeReport, 'seconds' | 'outputs'> {
-  /** The study's name. */
-  study: string;
+  kind: 'study';
+  study: StudyName;
   rows: Record<string, unknown>[];
 }
 

@@ -1,5 +1,19 @@
-// The options and results of `train`. Everything here is public.
+// The options and results of `train`.
+import type * as z from 'zod';
 import type { BakeOptions, BakeReport, QueueOptions, Report } from '../types.ts';
+import type { collisionRecipeSchema } from './collisions/recipe.ts';
+import type { pressureRecipeSchema } from './pressure/recipe.ts';
+import type { tunerRecipeSchema } from './tuner/recipe.ts';
+
+type AnyRecipe = z.input<typeof collisionRecipeSchema | typeof pressureRecipeSchema | typeof tunerRecipeSchema>;
+
+/**
+ * A recipe as a user writes it, of any kind or of one.
+ *
+ * @example
+ * const recipe: Recipe<'collision-model'> = { version: 1, kind: 'collision-model', tracks: { file: 'pucks.csv' } };
+ */
+export type Recipe<Kind extends AnyRecipe['kind'] = AnyRecipe['kind']> = Extract<AnyRecipe, { kind: Kind }>;
 
 /**
  * A recipe itself, the path or URL of a recipe, of a model to train again or of recorded tracks, or the name of a
@@ -8,10 +22,7 @@ import type { BakeOptions, BakeReport, QueueOptions, Report } from '../types.ts'
  * @example
  * const sources: RecipeSource[] = ['pressure-network', 'pucks.csv', { version: 1, kind: 'collision-model' }];
  */
-export type RecipeSource =
-  | { version: 1; kind: 'collision-model' | 'pressure-network' | 'multigrid-tuner'; [field: string]: unknown }
-  | string
-  | URL;
+export type RecipeSource = Recipe | string | URL;
 
 /**
  * How a model is trained. `outputs` may be `.json` (the model), `.onnx`, `.svg` (the loss plot) and `.csv` (the losses).
@@ -38,6 +49,7 @@ export interface TrainOptions
  * console.log((await train('collision-model', { outputs: [] })).report.scores);
  */
 export interface TrainReport extends Report, Pick<BakeReport, 'seconds' | 'outputs'> {
+  kind: Recipe['kind'];
   /** Epochs done, those before a resume included. */
   epochs: number;
   /** How many numbers were fitted. */

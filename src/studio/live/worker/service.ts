@@ -29,7 +29,7 @@ export const advance = (hand: Hand | undefined, call: Call<never>): Promise<Shot
 /** Fits a collision model to a scene's own hits or, if it has too few, to discs that obey its law. */
 export async function fitModel({ scene, files }: Script, _: Call): Promise<Uint8Array> {
   const fitTo = async (source: object): Promise<Uint8Array> => {
-    const recipe = { version: 1, kind: 'collision-model', samples: SAMPLES, scene: source } as const;
+    const recipe = { version: 1, kind: 'collision-model', samples: SAMPLES, scene: { ...source } } as const;
     const options = { files, outputs: ['model.json'], inMemory: true, onWarning() {} };
     return (await library.train(recipe, options)).files.get('model.json') as Uint8Array;
   };
