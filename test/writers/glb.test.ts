@@ -74,6 +74,7 @@ describe('the surface in a GLB', () => {
     expect(volumeOf(arraysOf(mesh))).toBeCloseTo(volumeOf(surface), 4);
     expect(arraysOf(mesh).indices).toBeInstanceOf(Uint16Array);
     expect(mesh.material as MeshPhysicalMaterial).toMatchObject({ transmission: 1, ior: 1.33, attenuationDistance: 1 });
+    expect((mesh.material as MeshPhysicalMaterial).color.r).toBeCloseTo(0.8 * Math.sqrt(0.4), 6);
     expect(jsonOf(bytes).extensionsRequired).toBeUndefined();
     expect(scene.userData.gambol).toEqual({ version: 1, fps: 30, frames: 1, bounds: stageOf().bounds });
   });
@@ -130,6 +131,13 @@ describe('props in a GLB', () => {
     expect(images).toHaveLength(1);
     expect(meshes[0].primitives[0].attributes.TEXCOORD_0).toBeDefined();
     expect(materials[meshes[0].primitives[0].material]).toMatchObject({ name: 'paint', alphaMode: 'BLEND' });
+  });
+
+  test('have one name for each material that differs', async () => {
+    const rough = (roughness: number) => ({ ...ball(4), material: { ...painted(5).material, roughness } });
+    const props = [propOf('a', rough(0.1), rough(0.2)), propOf('b', rough(0.1), rough(0.3))];
+    const { bytes } = await writeTake('a.glb', stageOf({ props, surface: undefined, frames: 1 }), [{}]);
+    expect(jsonOf(bytes).materials.map(({ name }) => name)).toEqual(['paint', 'paint_2', 'paint_3']);
   });
 
   test('a box without normals gets flat faces', async () => {

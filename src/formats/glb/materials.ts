@@ -8,6 +8,7 @@ export class Materials {
   private readonly document: GlbDocument;
   private readonly materials = new Map<string, number>();
   private readonly textures = new Map<Uint8Array, number>();
+  private readonly names = new Set<string>();
 
   constructor(document: GlbDocument) {
     this.document = document;
@@ -19,10 +20,12 @@ export class Materials {
    */
   add(material: Material, { thickness, doubleSided }: { thickness: number; doubleSided: boolean }): number {
     const { name, color, roughness, metallic = 0, texture, refraction } = material;
+    // An engine without transmission would draw clear water as milk, so the surface takes on half of the tint.
+    const base = color.map((value, channel) => value * Math.sqrt(refraction?.tint[channel] ?? 1));
     const json = {
       name,
       pbrMetallicRoughness: {
-        baseColorFactor: color.map(toUnitRange),
+        baseColorFactor: base.map(toUnitRange),
         baseColorTexture: texture && { index: this.addTexture(texture) },
         metallicFactor: toUnitRange(metallic),
         roughnessFactor: toUnitRange(roughness),
@@ -42,8 +45,17 @@ export class Materials {
     };
     this.document.useExtensions(Object.keys(json.extensions ?? {}));
     const key = JSON.stringify(json);
-    if (!this.materials.has(key)) this.materials.set(key, this.document.add('materials', json));
+    if (!this.materials.has(key))
+      this.materials.set(key, this.document.add('materials', { ...json, name: this.freeName(name) }));
     return this.materials.get(key) as number;
+  }
+
+  /** Godot keeps one material of each name, and would paint with it all that share the name. */
+  private freeName(stem: string): string {
+    let name = stem;
+    for (let copy = 2; this.names.has(name); copy++) name = `${stem}_${copy}`;
+    this.names.add(name);
+    return name;
   }
 
   private addTexture({ mimeType, bytes }: NonNullable<Material['texture']>): number {
