@@ -19,13 +19,13 @@ function section(title: string, rows: [name: string, value: string][]): string[]
 }
 
 export function formatCreature(facts: CreatureFacts): string[] {
-  const { character, forward, metresPerUnit, height, mass, build, links, hinges } = facts;
+  const { character, forward, metersPerUnit, height, mass, build, links, hinges } = facts;
   const { legs, spine, neck, tail, arms, attached, actions, genomes } = facts;
   return [
     ...formatFacts({
       character,
       facing: direction(forward),
-      unit: `${Number(metresPerUnit.toPrecision(4))} m`,
+      unit: `${Number(metersPerUnit.toPrecision(4))} m`,
       height: `${height} m`,
       mass: `${mass} kg`,
       build,

@@ -24,7 +24,11 @@ export const isColor = (text: string): boolean =>
 
 export const COLOR_HELP = `"#rrggbb", "#rrggbbaa" or one of ${[...NAMED.keys()].join(', ')}`;
 
-export const colorField = z.string().refine(isColor, { error: `is not a colour. Give ${COLOR_HELP}.` });
+export const colorField = z
+  .string()
+  .refine(isColor, {
+    error: ({ input }) => `${JSON.stringify(String(input).slice(0, 40))} is not a colour. Give ${COLOR_HELP}.`,
+  });
 
 /** sRGB's curve as a polynomial, good to 0.002, since `**` differs between JavaScript engines. */
 export const toLinear = (value: number): number => value * (value * (value * 0.305306011 + 0.682171111) + 0.012522878);
@@ -33,9 +37,18 @@ export const toLinear = (value: number): number => value * (value * (value * 0.3
 export const hexOf = (text: string): string =>
   (NAMED.get(text.toLowerCase()) ?? text).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
 
-/** Linear red, green, blue and opacity, from a text that `isColor`. */
-export function linearColor(text: string): Material['color'] {
+/** sRGB's own curve. It is rounded, since the last bits of `**` differ between JavaScript engines. */
+const toLinearExactly = (value: number): number =>
+  Number((value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4).toFixed(5));
+
+function channelsOf(text: string, curve: (value: number) => number): Material['color'] {
   const pairs = hexOf(text).slice(1).match(/../g) as string[];
   const [red, green, blue, opacity = 1] = pairs.map((pair) => Number.parseInt(pair, 16) / 255);
-  return [toLinear(red), toLinear(green), toLinear(blue), opacity];
+  return [curve(red), curve(green), curve(blue), opacity];
 }
+
+/** Linear red, green, blue and opacity, from a text that `isColor`. */
+export const linearColor = (text: string): Material['color'] => channelsOf(text, toLinear);
+
+/** The same, to five places. A liquid's tint is raised to a power by its depth, and the error with it. */
+export const exactLinearColor = (text: string): Material['color'] => channelsOf(text, toLinearExactly);

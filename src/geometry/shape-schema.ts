@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { colorField } from '../core/color.ts';
+import { oneOf } from '../core/fields.ts';
 import { vec3 } from '../core/scene.ts';
 
 const rotation = vec3.default([0, 0, 0]);
@@ -39,11 +41,7 @@ export type ShapeSpec = z.output<z.ZodObject<typeof shapeFields>>;
 
 /** The schema of an object that has one shape, and `fields` beside it. */
 export function shapeWith<Fields extends z.ZodRawShape>(fields: Fields) {
-  return z
-    .strictObject({ ...shapeFields, ...fields })
-    .refine((item) => Object.keys(shapeFields).filter((key) => (item as Record<string, unknown>)[key]).length === 1, {
-      error: 'needs exactly one shape. Give one of "box", "sphere" and "mesh".',
-    });
+  return z.strictObject({ ...shapeFields, ...fields }).refine(...oneOf('shape', Object.keys(shapeFields)));
 }
 
 const keyframe = z.strictObject({
@@ -73,3 +71,13 @@ export const motionFields = {
 };
 
 export type MotionSpec = z.output<z.ZodObject<typeof motionFields>>;
+
+/** What an obstacle has beside its shape, in any kind of world. */
+export const obstacleFields = {
+  name: z.string().min(1).optional().describe('The name of its node in a GLB. Default: `obstacle-0` and so on.'),
+  color: colorField.optional().describe("A name or `#rrggbb`. Default: a mesh file's own materials, or grey."),
+  opacity: z.number().min(0).max(1).optional().describe('0 leaves it out of the take, and 1 is opaque. Default: 1.'),
+  ...motionFields,
+};
+
+export type ObstacleSpec = ShapeSpec & z.output<z.ZodObject<typeof obstacleFields>>;

@@ -1,17 +1,18 @@
 // The worker in which a live liquid runs, so that neither its set-up nor its steps hold up the page.
 // It is built with the liquid as its only world, so that `openScene` refuses any other kind.
+
 import type { FramePart } from '../core/take.ts';
 import type { Simulation } from '../core/world.ts';
 import { shadeProps } from '../formats/glb/props.ts';
 import { wallMasks } from '../geometry/mesh-measure.ts';
 import { shade } from '../geometry/normals.ts';
+import { obstacleName } from '../geometry/obstacles.ts';
 import { faultOf } from '../jobs/messages.ts';
 import { gpuOnOffer } from '../workflows/gpu-on-offer.ts';
 import type { Host } from '../workflows/host.ts';
 import { createSimulation, type OpenScene, openScene, withOverrides } from '../workflows/open-scene.ts';
 import { webHost, webSource } from '../workflows/web-host.ts';
 import type { LiquidScene } from '../worlds/liquid/schema.ts';
-import { obstacleName } from '../worlds/liquid/stage.ts';
 import type { Facts, Glimpse, Opening, Reply, Request, Stepping } from './messages.ts';
 
 const warnings: string[] = [];

@@ -7,7 +7,7 @@ import { workspace } from './run.ts';
 const TINY = ['--set', 'search.population=4', '--set', 'search.runSeconds=0.5'];
 
 /** The proof lasts 30 real seconds, which are few steps for a giant. */
-const GIANT = ['--set', 'body.metresPerUnit=100'];
+const GIANT = ['--set', 'body.metersPerUnit=100'];
 
 const evolving = (...args: string[]): string[] => ['evolve', ...args, ...TINY, ...GIANT];
 

@@ -166,7 +166,7 @@ describe('nonsense gives a usable body or a clear error', () => {
     const part = fc.constantFrom(0, 1, -1, 1e300);
     const fields = {
       forward: fc.tuple(part, part, part),
-      metresPerUnit: size,
+      metersPerUnit: size,
       attach: some(fc.record({ bone, to: bone })),
       legs: some(some(bone, 1)),
       arms: some(some(bone, 1)),

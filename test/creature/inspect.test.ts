@@ -66,7 +66,7 @@ describe('the scene that is written', () => {
 
   test('keeps what the user gave, and measures a tiny body', async () => {
     const [, { bone }] = sceneIn(await inspect('inchworm', asScene)).body.links;
-    const body = { metresPerUnit: 0.05, links: [{ bone, strength: 1.23456 }] };
+    const body = { metersPerUnit: 0.05, links: [{ bone, strength: 1.23456 }] };
     const { links } = sceneIn(await inspect(creatureScene('inchworm', { body }), asScene)).body;
     expect(links[1].strength).toBe(1.23456);
     expect(links.every(({ mass, radius }) => mass > 0 && radius > 0)).toBe(true);

@@ -155,7 +155,7 @@ describe('a saved genome', () => {
     const first = await attempt(COW, { generations: 0 });
     const scene = JSON.parse(first.text('a.json'));
     expect(scene.search.generations).toBeUndefined();
-    for (const overrides of [{ 'body.metresPerUnit': 2 }, { 'genomes[0].genes.lift': 0.11 }]) {
+    for (const overrides of [{ 'body.metersPerUnit': 2 }, { 'genomes[0].genes.lift': 0.11 }]) {
       const again = await attempt(scene, { generations: 0, overrides });
       expect(again.report.warnings.join()).toMatch(/genomes\[0\].motion: .* simulated again/);
       expect(same(first, again, 'a.glb')).toBe(false);

@@ -15,7 +15,7 @@ afterEach(() => {
 });
 
 /** The proof lasts 30 real seconds, which are few steps for a giant. */
-const QUICK = { generations: 0, overrides: { 'body.metresPerUnit': 1000, 'search.runSeconds': 0.5 }, onWarning() {} };
+const QUICK = { generations: 0, overrides: { 'body.metersPerUnit': 1000, 'search.runSeconds': 0.5 }, onWarning() {} };
 
 const written = async () => (await evolve('inchworm', QUICK)).report.outputs[0].path;
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { COLOR_HELP } from '../../src/core/color.ts';
 import { GambolError } from '../../src/core/errors.ts';
 import { applyOverride, checkScene, parseJson } from '../../src/formats/scene-json.ts';
 import { decodeText } from '../../src/formats/text.ts';
@@ -45,7 +46,7 @@ test.each<[object, string]>([
   [obstacle({}), 'obstacles[0]: needs exactly one shape. Give one of "box", "sphere" and "mesh".'],
   [obstacle({ mesh: 'a.obj' }), 'obstacles[0].mesh: must be an object in { } with "file", but is "a.obj".'],
   [obstacle({ mesh: { file: '' } }), 'obstacles[0].mesh.file: is empty. Fill it in.'],
-  [obstacle({ sphere, color: 'red' }), 'obstacles[0].color: "red" is not a colour. Write it as "#3f9fd0".'],
+  [obstacle({ sphere, color: 'rust' }), `obstacles[0].color: "rust" is not a colour. Give ${COLOR_HELP}.`],
   [obstacle({ sphere: { radius: 1 } }), 'obstacles[0].sphere.center: is missing. Add it, as a list of 3 numbers.'],
   [
     obstacle({ sphere: { centre: [0, 0, 0], radius: 1 } }),

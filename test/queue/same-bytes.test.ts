@@ -5,7 +5,7 @@ import { lacksRedis, lastingKeys, redisServer, startWorker } from './support.ts'
 
 const sets = (...fields: string[]): string[] => fields.flatMap((field) => ['--set', field]);
 /** A giant's trials last long enough to be disturbed, and the 30 real seconds of its proof are few steps. */
-const GIANT = sets('search.population=6', 'body.metresPerUnit=1000');
+const GIANT = sets('search.population=6', 'body.metersPerUnit=1000');
 const EVOLVE = ['evolve', 'inchworm', '--generations', '3', ...GIANT, '--no-record'];
 const outputs = (...names: string[]): string[] => names.flatMap((name) => ['-o', name]);
 

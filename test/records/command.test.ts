@@ -8,7 +8,7 @@ import { workspace } from '../cli/run.ts';
 import { GIANT, storeAt, wormGenome, wormGlb } from './support.ts';
 
 /** The proof lasts 30 real seconds, which are few steps for a giant. */
-const TINY = { 'search.population': 4, 'search.runSeconds': 0.5, 'body.metresPerUnit': 1000 };
+const TINY = { 'search.population': 4, 'search.runSeconds': 0.5, 'body.metersPerUnit': 1000 };
 
 async function startStudio(space: ReturnType<typeof workspace>) {
   const started = space.start('studio', '--port', '0', '--json');

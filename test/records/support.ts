@@ -63,7 +63,7 @@ export const entries = (count: number, fitness = (number: number) => number) =>
 export const wormGlb = (): Promise<Uint8Array> => glbOf(chainsOf('worm'));
 
 /** A scene that is quick to prove: its 30 real seconds are few steps for a giant. */
-export const GIANT = { seed: 7, body: { metresPerUnit: 1000 }, search: { runSeconds: 0.5, population: 4 } };
+export const GIANT = { seed: 7, body: { metersPerUnit: 1000 }, search: { runSeconds: 0.5, population: 4 } };
 
 /** A generation as `evolve` stores it, with the genes that a search starts from. */
 export function wormGenome(number: number) {

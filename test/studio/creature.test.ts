@@ -29,7 +29,7 @@ const giant = (character: string, generations: number): CreatureSceneInput => ({
   version: 1,
   kind: 'creature',
   character,
-  body: { metresPerUnit: 1000 },
+  body: { metersPerUnit: 1000 },
   search: { generations, runSeconds: 20, population: 4 },
 });
 
@@ -74,7 +74,7 @@ describe.skipIf(lacksBrowser())('a creature', () => {
     await see(page, '2 legs');
     await page.getByLabel('Action', { exact: true }).selectOption('run');
     await enter(page, 'Height', '1e9');
-    await see(page, /body\.metresPerUnit: makes the creature/);
+    await see(page, /body\.metersPerUnit: makes the creature/);
     expect(await button(page, 'Evolve').isDisabled()).toBe(true);
     await press(page, 'Reset height');
 

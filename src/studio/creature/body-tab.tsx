@@ -15,7 +15,7 @@ function WholeBody({ fitting, examined: { facts } }: { fitting: Fitting; examine
   const [x, , z] = facts.forward;
   const face = (forward?: Vec3): void => fitting.edit({ forward: forward?.map((part) => part + 0) as Vec3 });
   const setHeight = (height?: number): void =>
-    fitting.edit({ metresPerUnit: height && short((facts.metresPerUnit * height) / facts.height, 6) });
+    fitting.edit({ metersPerUnit: height && short((facts.metersPerUnit * height) / facts.height, 6) });
   const limbs = Object.entries({ leg: facts.legs, arm: facts.arms })
     .filter(([, list]) => list.length > 0)
     .map(([noun, list]) => counted(list.length, noun));
@@ -30,7 +30,7 @@ function WholeBody({ fitting, examined: { facts } }: { fitting: Fitting; examine
       <Row
         name="Height"
         hint="Larger bodies move more slowly."
-        onReset={given.metresPerUnit !== undefined && (() => setHeight())}
+        onReset={given.metersPerUnit !== undefined && (() => setHeight())}
       >
         <NumberBox label="Height" value={short(facts.height)} allows={isPositive} onChange={setHeight} />
         <span class="unit">m</span>

@@ -39,7 +39,7 @@ export interface Watching {
   watchTrials?(run: RunTrials, lesson: Lesson, subject: OpenCreature): RunTrials;
 }
 
-export const metresPerUnit = ({ creature }: OpenCreature): number => creature.body.metres / creature.unit;
+export const metersPerUnit = ({ creature }: OpenCreature): number => creature.body.metres / creature.unit;
 
 /** Says so if the scene's genome for this action cannot be taken just as it is. */
 function warnOfMisfit({ scene, name, opened }: OpenCreature, { saved, stem, start, exercise }: Lesson): void {
@@ -131,7 +131,7 @@ export async function learn(
       options.onProgress?.({ phase: 'proving', action: lesson.stem, done, total: candidates.length, unit: 'genome' }),
     );
     const gait = await gaitOf(subject, lesson, proof.candidate);
-    const shortfall = shortfallOf(lesson, proof, gait.motion.speed * metresPerUnit(subject));
+    const shortfall = shortfallOf(lesson, proof, gait.motion.speed * metersPerUnit(subject));
     return { lesson, evolution, proof, gait, shortfall };
   } catch (failure) {
     if (!(failure instanceof GambolError)) throw failure;

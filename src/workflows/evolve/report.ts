@@ -1,10 +1,10 @@
 import type { OpenCreature } from '../open-creature.ts';
-import { metresPerUnit, type Outcome } from './learn.ts';
+import { metersPerUnit, type Outcome } from './learn.ts';
 import type { ActionReport } from './types.ts';
 
 export function reportAction(subject: OpenCreature, outcome: Outcome, clips: string[]): ActionReport {
   const { lesson, shortfall, evolution, gait, proof } = outcome;
-  const speed = (gait?.motion.speed ?? 0) * metresPerUnit(subject);
+  const speed = (gait?.motion.speed ?? 0) * metersPerUnit(subject);
   return {
     action: lesson.stem,
     met: shortfall === undefined,

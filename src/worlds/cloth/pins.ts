@@ -1,4 +1,5 @@
 // Finds the vertices that the scene pins, and what moves them.
+
 import { badInput } from '../../core/errors.ts';
 import { least, most, times } from '../../core/numbers.ts';
 import {
@@ -15,18 +16,18 @@ import {
 } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { distanceField } from '../../geometry/distance-field.ts';
-import type { Motion } from '../../geometry/motion.ts';
+import { loadShape, motionOf, type Trajectory } from '../../geometry/obstacles.ts';
 import type { Shape } from '../../geometry/shape.ts';
 import { brief, type Fabric } from './fabric/fabric.ts';
 import { cornersByEdge, nextCorner } from './fabric/weld.ts';
-import { loadShape, motionOf, type Obstacle, obstacleNamed } from './obstacles.ts';
+import { type Obstacle, obstacleNamed } from './obstacles.ts';
 import type { ClothScene, PinGroupSpec, PinName } from './schema.ts';
 
 export interface PinGroup {
   place: string;
   vertices: number[];
   /** They keep their places in its frame from time 0 on. */
-  motion?: Motion;
+  motion?: Trajectory;
 }
 
 /** On a mesh, a side holds the vertices within this share of the cloth's extent from it. */

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { colorField } from '../../core/color.ts';
+import { gravityField } from '../../core/fields.ts';
 import { sceneEnvelope, vec3 } from '../../core/scene.ts';
-import { motionFields, shapeFields, shapeWith } from '../../geometry/shape-schema.ts';
+import { motionFields, obstacleFields, shapeFields, shapeWith } from '../../geometry/shape-schema.ts';
 
 const positive = z.number().positive();
 const count = z.int().min(1);
@@ -90,11 +91,8 @@ const pinGroup = z
   });
 
 const obstacle = shapeWith({
-  name: obstacleName.optional().describe('The name of its node in a GLB. Default: `obstacle-0` and so on.'),
+  ...obstacleFields,
   friction: friction.optional().describe("Default: the scene's `friction`."),
-  color: colorField.optional().describe("Default: a mesh file's own materials, or grey."),
-  visible: z.boolean().default(true).describe('Whether it appears in the take.'),
-  ...motionFields,
 });
 
 const stiffness = z.strictObject({
@@ -142,7 +140,7 @@ export const clothSchema = z
       .min(0)
       .default(0.5)
       .describe("The rate a second at which motion dies, relative to the pins or else to the cloth's own mean."),
-    gravity: vec3.default([0, -9.81, 0]).describe('In m/s².'),
+    gravity: gravityField,
     wind: vec3.default([0, 0, 0]).describe('The mean velocity of the air, in m/s.'),
     gusts: z
       .number()

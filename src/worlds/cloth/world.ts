@@ -5,10 +5,11 @@ import type { Probe } from '../../core/probe.ts';
 import type { Deformation, Frame, FramePart, Points, Stage, TriangleMesh } from '../../core/take.ts';
 import { union } from '../../core/vector.ts';
 import type { Facts, Simulation, WorldContext } from '../../core/world.ts';
+import { obstacleKeys } from '../../geometry/obstacles.ts';
 import { brief } from './fabric/fabric.ts';
 import type { Kernels } from './kernels.generated.ts';
 import type { Texture } from './look/materials.ts';
-import { lookOf, shownObstacles, stageOf } from './look/stage.ts';
+import { lookOf, stageOf } from './look/stage.ts';
 import type { Look } from './look/surface.ts';
 import { Playback } from './playback.ts';
 import type { Setting } from './setting.ts';
@@ -98,17 +99,12 @@ export class ClothWorld implements Simulation {
 
   capture(parts: ReadonlySet<FramePart>): Frame {
     const { frame, time } = this;
-    const poses = shownObstacles(this.setting).flatMap(({ motion }, prop) =>
-      motion.moves
-        ? motion.keysBetween(Math.max(0, frame - 1) / this.stage.fps, time).map((key) => ({ ...key, prop }))
-        : [],
-    );
     return {
       index: frame,
       time,
       deformation: parts.has('deformation') ? this.deformation() : undefined,
       points: parts.has('points') ? this.points() : undefined,
-      poses,
+      poses: obstacleKeys(this.setting.obstacles, frame, this.stage.fps),
     };
   }
 

@@ -3,7 +3,7 @@ import { applyPose, rotate, scale, type Vec3 } from '../../core/vector.ts';
 import { Z } from './body/body.ts';
 import type { Creature } from './body/creature.ts';
 
-export const metresPerUnit = ({ body, unit }: Creature): number => body.metres / unit;
+export const metersPerUnit = ({ body, unit }: Creature): number => body.metres / unit;
 
 /** The way the character faces in its file. */
 export const facingOf = ({ placement }: Creature): Vec3 => rotate(placement.rotation, Z);
@@ -12,7 +12,7 @@ export const inFile = ({ placement, unit }: Creature, point: Vec3): Vec3 => appl
 
 /** In the file's axes. */
 export const inMetres = (creature: Creature, point: Vec3): Vec3 =>
-  scale(inFile(creature, point), metresPerUnit(creature));
+  scale(inFile(creature, point), metersPerUnit(creature));
 
 /** A measure for people to read, with as many digits for a worm as for a horse. */
 export const brief = (value: number, digits = 4): number => Number(value.toPrecision(digits));

@@ -5,7 +5,7 @@ import { whyNot } from './ability.ts';
 import type { Body, Build, Leg } from './body/body.ts';
 import type { Creature } from './body/creature.ts';
 import type { Bone } from './body/figure.ts';
-import { brief, briefDirection, facingOf, metresPerUnit } from './coordinates.ts';
+import { brief, briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
 import { exerciseOf, secondsOf } from './exercise.ts';
 import type { Cast } from './load.ts';
 import { roleOf } from './role.ts';
@@ -17,7 +17,7 @@ type Side = 'left' | 'right';
 export type CreatureFacts = {
   character: string;
   forward: Vec3;
-  metresPerUnit: number;
+  metersPerUnit: number;
   /** In metres. */
   height: number;
   /** In kilograms. */
@@ -80,7 +80,7 @@ export function describeScene(scene: CreatureScene, cast: Cast, context: WorldCo
   return {
     character: cast.character.name,
     forward: briefDirection(facingOf(creature)),
-    metresPerUnit: brief(metresPerUnit(creature), 9),
+    metersPerUnit: brief(metersPerUnit(creature), 9),
     height: brief(body.height * body.metres),
     mass: brief(creature.kilograms),
     build: body.build,

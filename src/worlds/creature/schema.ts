@@ -27,7 +27,7 @@ const link = z.strictObject({
 
 const body = z.strictObject({
   forward: vec3.optional().describe("The way the character faces, in the file's coordinates."),
-  metresPerUnit: z
+  metersPerUnit: z
     .number()
     .positive()
     .optional()

@@ -3,7 +3,7 @@ import { DEGREE } from '../../core/trigonometry.ts';
 import { MASS } from './body/body.ts';
 import type { Creature } from './body/creature.ts';
 import { boneNamed } from './body/settings.ts';
-import { brief, briefDirection, facingOf, metresPerUnit } from './coordinates.ts';
+import { brief, briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
 import { partsOf } from './describe.ts';
 import type { BodySettings } from './schema.ts';
 
@@ -34,7 +34,7 @@ export function spellOut(creature: Creature, given: BodySettings): BodySettings 
   const { build } = creature.body;
   return {
     forward: given.forward ?? briefDirection(facingOf(creature)),
-    metresPerUnit: given.metresPerUnit ?? brief(metresPerUnit(creature), 9),
+    metersPerUnit: given.metersPerUnit ?? brief(metersPerUnit(creature), 9),
     attach: attached,
     legs: legs.map(({ bones }) => bones),
     spine,

@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { colorField } from '../../core/color.ts';
+import { gravityField } from '../../core/fields.ts';
 import { sceneEnvelope, vec3 } from '../../core/scene.ts';
-import { motionFields, shapeWith } from '../../geometry/shape-schema.ts';
+import { obstacleFields, shapeWith } from '../../geometry/shape-schema.ts';
 
 const timing = {
   start: z.number().min(0).default(0).describe('When it opens, in seconds.'),
@@ -10,23 +12,16 @@ const timing = {
 const endsAfterStart = ({ start, end }: { start: number; end?: number }): boolean => end === undefined || end >= start;
 const endsTooSoon = { error: '"end" is before "start". Swap them, or leave "end" out to keep it open.' };
 
-const color = z.string().regex(/^#[0-9a-fA-F]{6}$/, { error: 'is not a colour. Write it as "#3f9fd0".' });
-
 const body = shapeWith({
   velocity: vec3.default([0, 0, 0]).describe('Its velocity at time 0, in m/s.'),
 });
 
 export const obstacleSchema = shapeWith({
-  name: z.string().min(1).optional().describe('The name of its node in a GLB. Default: `obstacle-0` and so on.'),
+  ...obstacleFields,
+  opacity: obstacleFields.opacity.describe(
+    '0 leaves it out of the take, and 1 is opaque. Default: 1, or 0.2 if it is hollow.',
+  ),
   hollow: z.boolean().default(false).describe('Only the surface is solid, so the shape can hold liquid inside it.'),
-  color: color.optional().describe("Its colour, as `#rrggbb`. Default: a mesh file's own materials, or grey."),
-  opacity: z
-    .number()
-    .min(0)
-    .max(1)
-    .optional()
-    .describe('0 leaves it out of the take, and 1 is opaque. Default: 1, or 0.2 if it is hollow.'),
-  ...motionFields,
 });
 
 const inflow = shapeWith({
@@ -80,7 +75,9 @@ const surface = z.strictObject({
     .default(1)
     .describe('How far ripples at the scale of the particles are ironed out. Sheets and drops are left alone.'),
   droplets: z.boolean().default(true).describe('Shows spray that is finer than the surface as small drops.'),
-  color: color.default('#7fcbe6').describe('The colour that light takes on in a quarter of the tank, as `#rrggbb`.'),
+  color: colorField
+    .default('#7fcbe6')
+    .describe('The colour that light takes on in a quarter of the tank: a name or `#rrggbb`.'),
 });
 
 const MOST_SHAPES = 10_000;
@@ -96,7 +93,7 @@ export const liquidSchema = z.strictObject({
     .min(4)
     .default(64)
     .describe('Cubic cells along the longest side. Twice as many take 8 times the memory and 16 times the time.'),
-  gravity: vec3.default([0, -9.81, 0]).describe('In m/s².'),
+  gravity: gravityField,
   method: z
     .enum(['flip', 'grid'])
     .default('flip')

@@ -1,12 +1,13 @@
 // Resolves the shapes of a scene, and catches the slips that people make in placing them.
-import { badInput, GambolError, locate } from '../../core/errors.ts';
+
+import { badInput } from '../../core/errors.ts';
 import { type Bounds, intersection, length, subtract } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
-import { Motion } from '../../geometry/motion.ts';
-import { buildShape, type Shape, worldBounds } from '../../geometry/shape.ts';
+import { loadObstacles, loadShape, type Obstacle as SceneObstacle } from '../../geometry/obstacles.ts';
+import { type Shape, worldBounds } from '../../geometry/shape.ts';
 import type { ShapeSpec } from '../../geometry/shape-schema.ts';
 import type { LiquidScene } from './schema.ts';
-import { type Path, Steered } from './steered.ts';
+import { Steered } from './steered.ts';
 import { brief, productOf, type Tank, tankOf } from './tank.ts';
 
 /** A shape of the scene, with the field that gave it. */
@@ -18,7 +19,9 @@ export interface Item<Spec> {
   bounds: Bounds;
 }
 
-export type Obstacle = Item<LiquidScene['obstacles'][number]> & { motion: Path };
+type ObstacleSpec = LiquidScene['obstacles'][number];
+
+export type Obstacle = Item<ObstacleSpec> & SceneObstacle<ObstacleSpec>;
 
 export interface Setting {
   scene: LiquidScene;
@@ -28,6 +31,8 @@ export interface Setting {
   inflows: Item<LiquidScene['inflows'][number]>[];
   outflows: Item<LiquidScene['outflows'][number]>[];
 }
+
+const HOLLOW_OPACITY = 0.2;
 
 /** A mesh this many times as long as the tank is taken to be in other units. */
 const OUTSIZED = 20;
@@ -59,35 +64,39 @@ export function sidesInTank(bounds: Bounds, { size }: LiquidScene): number[] {
   return subtract(max, min);
 }
 
-export async function resolveSetting(
-  scene: LiquidScene,
-  { loadModel, warn, steerable }: WorldContext,
-): Promise<Setting> {
+function checkInTank({ spec, place, bounds }: Item<ShapeSpec>, scene: LiquidScene, warn: WorldContext['warn']): void {
+  const isKeyframed = 'keyframes' in spec && Array.isArray(spec.keyframes) && spec.keyframes.length > 0;
+  if (isKeyframed || !(Math.min(...sidesInTank(bounds, scene)) < 0)) return;
+  const outside = `lies outside the tank, which runs from [0, 0, 0] to [${scene.size.join(', ')}].`;
+  if (place.startsWith('inflows')) throw badInput(`${outside} Move it inside, or change "size".`, { place });
+  warn(`${place}: ${outside} It has no effect.`);
+}
+
+export async function resolveSetting(scene: LiquidScene, context: WorldContext): Promise<Setting> {
+  const { warn, steerable } = context;
   const tank = tankOf(scene);
+  function checked<Spec extends ShapeSpec>(spec: Spec, shape: Shape, place: string): Item<Spec> {
+    const item = { spec, shape, place, bounds: worldBounds(shape) };
+    checkScale(item, scene, tank, warn);
+    checkInTank(item, scene, warn);
+    return item;
+  }
   async function resolve<Spec extends ShapeSpec>(field: string, specs: Spec[]): Promise<Item<Spec>[]> {
     const items: Item<Spec>[] = [];
     for (const [index, spec] of specs.entries()) {
       const place = `${field}[${index}]`;
-      const shape = await buildShape(spec, loadModel).catch((error) =>
-        Promise.reject(locate(error, { place: `${place}.mesh` })),
-      );
-      const item = { spec, shape, place, bounds: worldBounds(shape) };
-      checkScale(item, scene, tank, warn);
-      const isKeyframed = 'keyframes' in spec && Array.isArray(spec.keyframes) && spec.keyframes.length > 0;
-      if (!isKeyframed && Math.min(...sidesInTank(item.bounds, scene)) < 0) {
-        const outside = `lies outside the tank, which runs from [0, 0, 0] to [${scene.size.join(', ')}].`;
-        if (field === 'inflows') throw badInput(`${outside} Move it inside, or change "size".`, { place });
-        warn(`${place}: ${outside} It has no effect.`);
-      }
-      items.push(item);
+      items.push(checked(spec, await loadShape(spec, context, place), place));
     }
     return items;
   }
 
   const liquid = await resolve('liquid', scene.liquid);
-  const obstacles = (await resolve('obstacles', scene.obstacles)).map((item) =>
-    withMotion(item, steerable ? briskSpeed(scene) : undefined),
-  );
+  const obstacles = (await loadObstacles(scene.obstacles, context)).map(({ spec, name, place, shape, motion }) => ({
+    ...checked(spec, shape, place),
+    name,
+    motion: steerable ? new Steered(motion, briskSpeed(scene)) : motion,
+    opacity: spec.opacity ?? (spec.hollow ? HOLLOW_OPACITY : 1),
+  }));
   const [inflows, outflows] = [await resolve('inflows', scene.inflows), await resolve('outflows', scene.outflows)];
   if (liquid.length + inflows.length === 0) warn('liquid: the tank stays empty. Add a shape to "liquid" or "inflows".');
   return { scene, tank, liquid, obstacles, inflows, outflows };
@@ -97,15 +106,6 @@ export async function resolveSetting(
 export function briskSpeed({ size, gravity }: LiquidScene): number {
   const side = Math.max(...size);
   return 0.8 * Math.sqrt(length(gravity) * side) || side;
-}
-
-function withMotion(item: Item<LiquidScene['obstacles'][number]>, steeredAt?: number): Obstacle {
-  try {
-    const motion = new Motion(item.spec, item.spec);
-    return { ...item, motion: steeredAt ? new Steered(motion, steeredAt) : motion };
-  } catch (error) {
-    throw error instanceof GambolError ? badInput(error.detail, { place: `${item.place}.${error.place}` }) : error;
-  }
 }
 
 /** Roughly how many cells the liquid fills at time 0, found without a grid. */

@@ -17,8 +17,8 @@ import {
   widen,
 } from '../../core/vector.ts';
 import type { DistanceField } from '../../geometry/distance-field.ts';
+import type { Trajectory } from '../../geometry/obstacles.ts';
 import { SHAPE } from './kernels.generated.ts';
-import type { Path } from './steered.ts';
 import { inCells, type Tank } from './tank.ts';
 
 /** Kernels know distances up to this many cells. */
@@ -27,7 +27,7 @@ export const FAR = 4;
 /** A shape as kernels measure it, in metres and in its own frame. A sphere is a box with no sides and a radius. */
 export interface Form {
   pose: Pose;
-  motion?: Path;
+  motion?: Trajectory;
   /** Holds all that is inside. */
   bounds: Bounds;
   half?: Vec3;

@@ -1,8 +1,5 @@
 import { addScaled, length, type Pose, subtract, type Vec3 } from '../../core/vector.ts';
-import type { Motion } from '../../geometry/motion.ts';
-
-/** Where an obstacle is at each time. */
-export type Path = Pick<Motion, 'moves' | 'poseAt' | 'topSpeed' | 'keysBetween'>;
+import type { Trajectory } from '../../geometry/obstacles.ts';
 
 interface Leg {
   from: number;
@@ -16,15 +13,15 @@ interface Leg {
 const LEGS_KEPT = 4;
 
 /** An obstacle that follows its keyframes until it is first steered. From then on it keeps its rotation. */
-export class Steered implements Path {
+export class Steered implements Trajectory {
   readonly moves = true;
-  private readonly motion: Motion;
+  private readonly motion: Trajectory;
   private readonly fastest: number;
   private readonly legs: Leg[] = [];
   private takenAt = Infinity;
 
   /** `fastest` is in m/s. A pointer can jump, and the liquid would need countless steps to follow that. */
-  constructor(motion: Motion, fastest: number) {
+  constructor(motion: Trajectory, fastest: number) {
     this.motion = motion;
     this.fastest = fastest;
   }
@@ -49,7 +46,7 @@ export class Steered implements Path {
     return Math.max(own, ...this.legs.map((leg) => (leg.from < to && leg.to > from ? length(leg.velocity) : 0)));
   }
 
-  keysBetween(from: number, to: number): ReturnType<Path['keysBetween']> {
+  keysBetween(from: number, to: number): ReturnType<Trajectory['keysBetween']> {
     return to <= this.takenAt ? this.motion.keysBetween(from, to) : [{ time: to, ...this.poseAt(to) }];
   }
 }

@@ -4,9 +4,10 @@ import type { Probe } from '../../core/probe.ts';
 import type { Frame, FramePart, Points, Stage, TriangleMesh } from '../../core/take.ts';
 import type { Vec3 } from '../../core/vector.ts';
 import type { Facts, Simulation } from '../../core/world.ts';
+import { obstacleKeys } from '../../geometry/obstacles.ts';
 import type { Assembly } from './assemble.ts';
 import { Solver, stepTimes } from './solver.ts';
-import { shownObstacles, stageOf } from './stage.ts';
+import { stageOf } from './stage.ts';
 import type { Steered } from './steered.ts';
 import { brief } from './tank.ts';
 
@@ -72,17 +73,12 @@ export class LiquidWorld implements Simulation {
 
   capture(parts: ReadonlySet<FramePart>): Frame {
     const { frame, time } = this;
-    const poses = shownObstacles(this.usable().parts.setting).flatMap(({ motion }, prop) =>
-      motion.moves
-        ? motion.keysBetween(Math.max(0, frame - 1) / this.stage.fps, time).map((key) => ({ ...key, prop }))
-        : [],
-    );
     return {
       index: frame,
       time,
       surface: parts.has('surface') ? this.surface() : undefined,
       points: parts.has('points') ? this.points() : undefined,
-      poses,
+      poses: obstacleKeys(this.usable().parts.setting.obstacles, frame, this.stage.fps),
     };
   }
 

@@ -61,7 +61,7 @@ function describe(parts: Assembly, atStart: Measures): Facts {
     ...(learned && { learned: learned.describe() }),
     integrator: integrates ? scene.integrator : 'none: no force acts, so the motion is exact',
     timeStep: 1 / scene.fps / stepsPerFrame,
-    stepsPerFrame,
+    substeps: stepsPerFrame,
     energy: { kinetic, potential },
     temperature,
     ...(pressure !== undefined && { pressure }),

@@ -1,18 +1,10 @@
 import * as z from 'zod';
 import { directingFields } from '../../core/directing.ts';
+import { gravityField, oneOf } from '../../core/fields.ts';
 import { sceneEnvelope, vec3 } from '../../core/scene.ts';
 import { goalSchema } from './goals/schema.ts';
 import { motionSchema } from './motion-schema.ts';
-import {
-  box,
-  gridOrList,
-  oneOf,
-  oneShape,
-  placeFields,
-  repeatFields,
-  shapeFields,
-  sphere,
-} from './scene/shape-schema.ts';
+import { box, gridOrList, oneShape, placeFields, repeatFields, shapeFields, sphere } from './scene/shape-schema.ts';
 
 const name = z.string().min(1);
 const sigma = z.number().min(0);
@@ -96,7 +88,7 @@ export const rigidSchema = z.strictObject({
   bodies: z.array(body).min(1).describe('The things that move.'),
   scenery: z.array(scenery).default([]).describe('The things that are fixed.'),
   floor: z.strictObject(surfaceFields).default({}).describe('The endless floor at y = 0.'),
-  gravity: vec3.default([0, -9.81, 0]).describe('In metres a second squared.'),
+  gravity: gravityField,
   timeStep: z
     .number()
     .min(1e-6)

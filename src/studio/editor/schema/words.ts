@@ -3,7 +3,13 @@ import { childOf, isRecord } from '../../../formats/json/path.ts';
 import { capital } from '../../ui/words.ts';
 import { type Field, type Form, isNested } from './field.ts';
 
-const SPELLINGS: Record<string, string> = { fps: 'frame rate', cfl: 'CFL', color: 'colour', center: 'centre' };
+const SPELLINGS: Record<string, string> = {
+  fps: 'frame rate',
+  cfl: 'CFL',
+  color: 'colour',
+  center: 'centre',
+  meters: 'metres',
+};
 
 /** `flipRatio` is "Flip ratio". */
 export function labelOf(name: string): string {

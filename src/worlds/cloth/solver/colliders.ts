@@ -1,4 +1,5 @@
 // The floor and the obstacles, as the kernels see them.
+
 import { type Fields, sizeOf } from '../../../compute/heap.ts';
 import {
   add,
@@ -18,7 +19,7 @@ import {
   widen,
 } from '../../../core/vector.ts';
 import { distanceField } from '../../../geometry/distance-field.ts';
-import type { Motion } from '../../../geometry/motion.ts';
+import type { Trajectory } from '../../../geometry/obstacles.ts';
 import type { Shape } from '../../../geometry/shape.ts';
 import { OBSTACLE } from '../kernels.generated.ts';
 import type { Obstacle } from '../obstacles.ts';
@@ -85,7 +86,7 @@ export class Collider {
   readonly address: number;
   private readonly model: Model;
   private readonly form: Form & { centre: Vec3; friction: number };
-  private readonly body?: { shape: Shape; motion: Motion };
+  private readonly body?: { shape: Shape; motion: Trajectory };
   /** Where it is in the coming round. */
   private swept: Bounds;
 

@@ -5,7 +5,7 @@ import { clamp } from '../../../core/numbers.ts';
 import { Random } from '../../../core/random.ts';
 import type { Points } from '../../../core/take.ts';
 import { applyPose, type Bounds, inverseOf, length, type Vec3, widen } from '../../../core/vector.ts';
-import type { Motion } from '../../../geometry/motion.ts';
+import type { Trajectory } from '../../../geometry/obstacles.ts';
 import { isEdgeOn } from '../fabric/fabric.ts';
 import { BLOCK, type Kernels } from '../kernels.generated.ts';
 import type { Setting } from '../setting.ts';
@@ -43,7 +43,7 @@ export class Solver {
   private readonly colliders: Collider[];
   private readonly crowd?: number;
   /** The pins that move, each with its place in its motion's frame. */
-  private readonly riders: { motion: Motion; slots: number[]; places: Vec3[] }[];
+  private readonly riders: { motion: Trajectory; slots: number[]; places: Vec3[] }[];
 
   constructor(setting: Setting, team: Team<Kernels>) {
     const { scene, fabric, air, floor, obstacles, pins } = setting;

@@ -136,7 +136,7 @@ function buildOf(figure: Figure, legs: Bone[][], settings: BodySettings): Build 
 
 /** Makes a body for a rig, from its bones and skin and from what the scene says. */
 export function createCreature(rig: Rig, settings: BodySettings, warn: (message: string) => void): Creature {
-  checkSize(settings.metresPerUnit, 'metresPerUnit');
+  checkSize(settings.metersPerUnit, 'metersPerUnit');
   const figure = readFigure(rig);
   applyAttachments(figure, settings);
   const nodes = new Set(branchOf(figure.root).map(({ node }) => node));
@@ -161,11 +161,11 @@ export function createCreature(rig: Rig, settings: BodySettings, warn: (message:
   const unit = (extent > 0 ? extent : size[1]) / (legs.length > 0 ? 1 : LEGLESS_LENGTH);
   changeFrame(figure, (position) => scale(position, 1 / unit));
   for (const point of figure.points) point.area /= unit * unit;
-  const metres = unit * (settings.metresPerUnit ?? guessMetresPerUnit(most(size)));
+  const metres = unit * (settings.metersPerUnit ?? guessMetresPerUnit(most(size)));
   if (!(metres >= SIZE.least && metres <= SIZE.most))
     throw badInput(
       `makes the creature ${Number((most(size) * (metres / unit)).toPrecision(2))} m across, which cannot be simulated. Give the metres in one unit of the file, such as 0.01 for centimetres.`,
-      { place: 'body.metresPerUnit' },
+      { place: 'body.metersPerUnit' },
     );
   if (legs.length === 0 && !settings.spine && size[1] > 0.4 * extent)
     warn('body.legs: none were found, so it will wriggle. If it has legs, export it standing with Y up, or list them.');

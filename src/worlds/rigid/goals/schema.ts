@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { givenOf, oneOf } from '../scene/shape-schema.ts';
+import { givenOf, oneOf } from '../../../core/fields.ts';
 
 const name = z.string().min(1);
 
@@ -39,7 +39,7 @@ export const goalSchema = z
         'The faces, totals or regions that `--each` goes through. Default: all, except for `passes` and `not`.',
       ),
   })
-  .refine(...oneOf('thing to ask for', [...ASKS]))
+  .refine(...oneOf('thing to ask for', ASKS))
   .superRefine((goal, context) => {
     if (givenOf(goal, ASKS).length !== 1) return;
     const ask = askOf(goal);

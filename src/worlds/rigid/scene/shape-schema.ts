@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { colorField } from '../../../core/color.ts';
+import { givenOf, oneOf } from '../../../core/fields.ts';
 import { vec3 } from '../../../core/scene.ts';
 import { DIE_SIDES } from '../dice/shape.ts';
 
@@ -54,17 +55,6 @@ const simpleFields = {
   cylinder: cylinder.optional().describe('A cylinder.'),
   mesh: mesh.optional().describe('A model from a file. A body collides as its convex hull, and scenery as it looks.'),
 };
-
-/** The names of the fields that an object gives, out of these. */
-export const givenOf = (item: object, fields: readonly string[]): string[] =>
-  fields.filter((field) => (item as Record<string, unknown>)[field] !== undefined);
-
-/** The arguments of a `refine` that wants exactly one of these fields. */
-export function oneOf(what: string, fields: string[]): [(item: object) => boolean, { error: string }] {
-  const quoted = fields.map((field) => `"${field}"`);
-  const error = `needs exactly one ${what}. Give one of ${quoted.slice(0, -1).join(', ')} and ${quoted.at(-1)}.`;
-  return [(item) => givenOf(item, fields).length === 1, { error }];
-}
 
 const part = z
   .strictObject({ ...simpleFields, ...placeFields, color })
