@@ -1,5 +1,6 @@
 // How large a file may be. docs/input.md lists these, with the limits that each reader and world sets.
 import { badInput } from '../core/errors.ts';
+import { inFull } from './words.ts';
 
 export interface SizeLimit {
   bytes: number;
@@ -38,6 +39,3 @@ export async function gather(pieces: AsyncIterable<Uint8Array>, limit: SizeLimit
   }
   return whole;
 }
-
-/** A count with its thousands set off, for a message. */
-export const inFull = (count: number): string => count.toLocaleString('en');

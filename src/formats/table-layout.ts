@@ -5,6 +5,7 @@ import { SCENE_VERSION } from '../core/scene.ts';
 import { closest } from './json/closest.ts';
 import { NumberReader } from './particles/numbers.ts';
 import { plainMinus, quote } from './text.ts';
+import { counted, inFull } from './words.ts';
 
 interface Line {
   number: number;
@@ -35,8 +36,6 @@ const LONGEST_LINE = 10_000;
 const MOST_TITLE_LINES = 10;
 
 const faultAt = ({ number }: Line, detail: string): GambolError => badInput(detail, { place: `line ${number}` });
-
-const plural = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 function linesOf(text: string, most: number): Line[] {
   const lines: Line[] = [];
@@ -70,7 +69,7 @@ function numbersOf(line: Line, form: string[], subject: string): number[] {
   const { words } = line;
   const numbers = words.slice(0, form.length).map((word, k) => numberOf(line, word, `the ${form[k]} of ${subject}`));
   if (numbers.length === form.length && !NUMBER.test(words[form.length] ?? '')) return numbers;
-  const found = plural(words.filter((word) => NUMBER.test(word)).length, 'number');
+  const found = counted(words.filter((word) => NUMBER.test(word)).length, 'number');
   throw faultAt(
     line,
     `${subject} should be here, as "${form.join(' ')}", but the line has ${found}. Check it, and the count above it.`,
@@ -114,7 +113,10 @@ function takeList(lines: Line[], thing: string, before: Line | undefined): Line[
   const end = lines.findIndex(({ words }) => SETTINGS.some((name) => name.toLowerCase() === words[0].toLowerCase()));
   const room = end < 0 ? lines.length : end;
   if (count > room)
-    throw faultAt(head, `this says ${plural(count, thing)}, but only ${plural(room, 'line')} can be one. Correct it.`);
+    throw faultAt(
+      head,
+      `this says ${counted(count, thing)}, but only ${counted(room, 'line')} can be one. Correct it.`,
+    );
   return [head, ...lines.splice(0, count)];
 }
 
@@ -143,7 +145,7 @@ function readSetting(line: Line, balls: number): [name: string, value: number] {
   if (NUMBER.test(word))
     throw faultAt(
       line,
-      `this follows the ${plural(balls, 'ball')} that the count gives. Raise the count, or remove it.`,
+      `this follows the ${counted(balls, 'ball')} that the count gives. Raise the count, or remove it.`,
     );
   if (!name) {
     const near = closest(word, SETTINGS);
@@ -158,7 +160,7 @@ function readSetting(line: Line, balls: number): [name: string, value: number] {
 export function readTableLayout(text: string): Layout {
   const rest = linesOf(text, MOST_LINES + 1);
   if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
-    throw badInput(`has over ${MOST_LINES.toLocaleString('en')} lines, too many for a table. Is this the right file?`);
+    throw badInput(`has over ${inFull(MOST_LINES)} lines, too many for a table. Is this the right file?`);
   const long = rest.find(({ text }) => text.trimEnd().length > LONGEST_LINE);
   if (long) throw faultAt(long, `has over ${LONGEST_LINE} characters, too many for a table. Is this the right file?`);
   dropTitle(rest);

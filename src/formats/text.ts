@@ -1,5 +1,6 @@
-import { badInput } from '../core/errors.ts';
-import { checkFileSize, inFull, TEXT_LIMIT } from './limits.ts';
+import { badInput, type GambolError } from '../core/errors.ts';
+import { checkFileSize, TEXT_LIMIT } from './limits.ts';
+import { inFull } from './words.ts';
 
 const MAX_LINES = 25e6;
 
@@ -72,3 +73,6 @@ export const plainMinus = (text: string): string => text.replace(/[\u2010-\u2014
 export function quote(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
 }
+
+/** Lines count from 1. */
+export const faultAt = (line: number, detail: string): GambolError => badInput(detail, { place: `line ${line}` });

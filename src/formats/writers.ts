@@ -3,7 +3,7 @@ import type { Stage } from '../core/take.ts';
 import type { Storage } from './storage/storage.ts';
 import type { OpenWriter, TakeWriter, WriterOptions } from './take-writer.ts';
 
-export type { TakeWriter, WriterOptions, WrittenOutput } from './take-writer.ts';
+export type { TakeWriter, WriterOptions } from './take-writer.ts';
 
 const namesImpacts = (path: string): boolean => /(^|[./\\])impacts\.csv$/i.test(path);
 const namesEnergy = (path: string): boolean => /(^|[./\\])energy\.csv$/i.test(path);
@@ -17,7 +17,7 @@ const WRITERS = new Map<string, (stage: Stage, path: string) => Promise<OpenWrit
   [
     'glb',
     async ({ performer, surface, deformable, swarm }) => {
-      if (performer) return (await import('./glb/performer-writer.ts')).performanceWriter(performer);
+      if (performer) return (await import('./glb/performer-writer.ts')).performerWriter(performer);
       if (surface) return (await import('./glb/surface-writer.ts')).surfaceWriter(surface);
       if (deformable) return (await import('./glb/deformable/writer.ts')).deformableWriter(deformable);
       if (swarm) return (await import('./glb/swarm/writer.ts')).swarmWriter(swarm);

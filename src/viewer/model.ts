@@ -6,7 +6,6 @@ import {
   Group,
   LoopOnce,
   type Material,
-  MathUtils,
   Matrix4,
   Mesh,
   MeshPhysicalMaterial,
@@ -16,29 +15,19 @@ import {
   Vector3,
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import type { ClipFacts } from '../core/rig.ts';
 import type { Volume } from '../core/take.ts';
 import type { Vec3 } from '../core/vector.ts';
-import { type Clip, defaultClip, isFigure, isPoint, readClips, timeWithin } from './clips.ts';
-import { arc, type Course, STANDSTILL, startFrame, trail } from './course.ts';
+import { type Clip, defaultClip, readClips, timeWithin } from './clips.ts';
+import { STANDSTILL, startFrame } from './course.ts';
 import { cornersOf, type Subject } from './framing.ts';
-import { outlineOfMeshes, outlineOfProps } from './props.ts';
-import { centreOf, extremes, movedMeshes, skinPoints } from './skin-points.ts';
+import { outlineOfProps } from './props.ts';
+import { extremes, movedMeshes, skinPoints } from './skin-points.ts';
+import { FRAMING_POINTS, followCreature, measureTake, type Staging, solidOrUnit } from './staging.ts';
+import { statedBounds, statedFps, statedView, watchableFps } from './stated.ts';
 import type { Particles } from './swarm/particles.ts';
-import { outlineOfParticles } from './swarm/staging.ts';
 
-export const DEFAULT_FPS = 30;
-const WATCHABLE_FPS = { least: 1, most: 240 };
 /** Key times are 32-bit floats, which can round up past the exact time of the frame that they start. */
 const KEY_ROUNDING = 1 + 2 ** -22;
-/** How many poses are measured to frame a file that does not state its bounds. */
-const FRAMING_POSES = 24;
-/** A creature's long take has four measured for each second, up to this many. */
-const MOST_POSES = 120;
-/** How many of a creature's vertices are measured to frame it, and to find its centre. */
-const FRAMING_POINTS = 3000;
-const CENTRE_POINTS = 200;
-
 /** A mesh, a line or a point cloud. */
 export type Drawable = Object3D & { geometry: BufferGeometry; material: Material };
 
@@ -48,43 +37,6 @@ const isDrawable = (object: Object3D): object is Drawable => 'geometry' in objec
 function isWater(material: Material): material is MeshPhysicalMaterial {
   if (!(material instanceof MeshPhysicalMaterial)) return false;
   return material.transmission > 0 && material.ior < 1.45 && Number.isFinite(material.attenuationDistance);
-}
-
-/** Any program may have written the extras, so bounds that make no box are ignored. */
-function statedBounds(bounds: { min?: unknown; max?: unknown } | undefined, mayBeFlat: boolean): Box3 | undefined {
-  const [min, max] = [bounds?.min, bounds?.max].map((point) => (isPoint(point) ? new Vector3(...point) : undefined));
-  const sides = min && max ? [...max.clone().sub(min)] : [0];
-  const isBox = mayBeFlat ? Math.min(...sides) >= 0 && Math.max(...sides) > 0 : Math.min(...sides) > 0;
-  return isBox ? new Box3(min, max) : undefined;
-}
-
-/** Straight down has no left and right, and a floor cannot be seen from below. */
-function statedView(view: { azimuth?: unknown; elevation?: unknown } | undefined, lowest: number): Subject['view'] {
-  const { azimuth, elevation } = view ?? {};
-  return isFigure(azimuth) && isFigure(elevation)
-    ? { azimuth, elevation: MathUtils.clamp(elevation, lowest, 89) }
-    : undefined;
-}
-
-function solidOrUnit(box: Box3): Box3 {
-  const diagonal = box.getSize(new Vector3()).length();
-  return diagonal > 0 && Number.isFinite(diagonal) ? box : new Box3(new Vector3(), new Vector3(1, 1, 1));
-}
-
-/** What is measured once for each clip, in the file's units. */
-interface Staging {
-  /** Points round all that happens. A creature's are in its own frame. */
-  outline: Vector3[];
-  /** Default: the box round the outline. */
-  box?: Box3;
-  creature?: {
-    /** From its frame at the start, to the file's. */
-    start: Matrix4;
-    /** The motion that the clip's keys hold, which is taken out to keep the creature in view. */
-    keyed: Course;
-    /** The motion that the clip stands for, through any number of cycles. The floor shows it. */
-    meant: Course;
-  };
 }
 
 /**
@@ -147,7 +99,7 @@ export class Model {
     });
 
     const { fps, bounds, view, deformable } = scene.userData.gambol ?? {};
-    this.fps = Number.isFinite(fps) && fps > 0 ? fps : DEFAULT_FPS;
+    this.fps = statedFps(fps);
     this.stated = statedBounds(bounds, Boolean(particles || deformable));
     this.view = statedView(view, particles ? -89 : 2);
     this.ofProps = this.clips.length > 0 && this.clips.every((clip) => clip.ofProps);
@@ -172,11 +124,9 @@ export class Model {
     return this.ofProps || this.cloth !== undefined;
   }
 
-  /** How much of the file's time is played in a second. Particles may be in any units, and so at any rate. */
+  /** How much of the file's time is played in a second. */
   get pace(): number {
-    return this.particles && (this.fps < WATCHABLE_FPS.least || this.fps > WATCHABLE_FPS.most)
-      ? DEFAULT_FPS / this.fps
-      : 1;
+    return this.particles ? watchableFps(this.fps) / this.fps : 1;
   }
 
   get isCreature(): boolean {
@@ -186,7 +136,9 @@ export class Model {
   /** Makes `pose` play this clip, and fits the model to it. */
   select(clip: Clip | undefined): void {
     this.start(clip);
-    const staging = this.stagings.get(clip) ?? (clip?.facts ? this.follow(clip, clip.facts) : this.measure());
+    const staging =
+      this.stagings.get(clip) ??
+      (clip?.facts ? followCreature(this, clip, clip.facts) : measureTake(this, this.stated));
     this.stagings.set(clip, staging);
     this.fit(staging);
   }
@@ -277,50 +229,6 @@ export class Model {
     const points = skinPoints(movedMeshes(this.scene, clip?.animation), FRAMING_POINTS);
     this.restSize = Math.max(...solidOrUnit(new Box3().setFromPoints(points)).getSize(new Vector3()));
     return points;
-  }
-
-  /** The file's bounds, or else the box around everything that the animation visits. */
-  private measure(): Staging {
-    const { particles, stated } = this;
-    if (stated && particles) return { outline: this.sweep(() => outlineOfParticles(particles, stated)), box: stated };
-    if (stated && this.cloth) return { outline: this.sweep(() => outlineOfMeshes(this.scene, stated)), box: stated };
-    if (stated) return { outline: cornersOf(stated) };
-    const box = new Box3();
-    const duration = this.clip?.duration ?? 0;
-    const poses = duration > 0 ? FRAMING_POSES : 0;
-    for (let sample = 0; sample <= poses; sample++) {
-      this.pose((duration * sample) / FRAMING_POSES);
-      for (const object of this.visible()) box.expandByObject(object, true);
-    }
-    return { outline: cornersOf(solidOrUnit(box)) };
-  }
-
-  /** The outermost of the points that a measure gives at poses all through the clip. */
-  private sweep(measure: () => Vector3[]): Vector3[] {
-    const points = Array.from({ length: FRAMING_POSES + 1 }, (_, sample) => {
-      this.pose(((this.clip?.duration ?? 0) * sample) / FRAMING_POSES);
-      return measure();
-    });
-    return extremes(points.flat());
-  }
-
-  /** A creature's course, and the room that it takes up as it goes along it. */
-  private follow({ animation, duration }: Clip, facts: ClipFacts): Staging {
-    const meshes = movedMeshes(this.scene, animation);
-    const start = startFrame(facts.forward, facts.origin);
-    const pointsAt = (time: number, count: number, course: Course): Vector3[] => {
-      this.pose(time);
-      const toCreature = course(timeWithin(this.clip, time)).premultiply(start).invert();
-      return skinPoints(meshes, count).map((point) => point.applyMatrix4(toCreature));
-    };
-    const centreAt = (time: number) => centreOf(pointsAt(time, CENTRE_POINTS, STANDSTILL));
-    const meant = facts.travel && !facts.loop ? trail(centreAt, duration, 0.3 * this.restSize) : arc(facts);
-    const keyed = facts.travel ? meant : STANDSTILL;
-
-    const poses = MathUtils.clamp(Math.ceil(4 * duration), FRAMING_POSES, MOST_POSES);
-    const times = Array.from({ length: poses + 1 }, (_, sample) => (duration * sample) / poses);
-    const outline = extremes(times.flatMap((time) => extremes(pointsAt(time, FRAMING_POINTS, keyed))));
-    return { outline, creature: { start, keyed, meant } };
   }
 
   private fit({ outline, box: given, creature }: Staging): void {

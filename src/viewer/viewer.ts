@@ -4,9 +4,10 @@ import { badInput } from '../core/errors.ts';
 import { HOLD, timeWithin } from './clips.ts';
 import { cornersOf, FIELD_OF_VIEW, framePoints, homeView, type Subject } from './framing.ts';
 import { loadModel } from './load.ts';
-import { DEFAULT_FPS, type Model } from './model.ts';
+import type { Model } from './model.ts';
 import { LOWEST_ORBIT, orbitByKey } from './orbit.ts';
 import { createRenderer, Painter } from './painter.ts';
+import { DEFAULT_FPS } from './stated.ts';
 
 const EMPTY_BOX = new Box3(new Vector3(-0.6, 0, -0.6), new Vector3(0.6, 1, 0.6));
 /** How close the camera may come. A prop can be a hundredth of its stage. */

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { badInput } from '../core/errors.ts';
 import { DiskStorage } from '../formats/storage/node-storage.ts';
+import { writeWhole } from '../formats/storage/storage.ts';
 import { builtInCharacter, isBuiltIn } from './characters.ts';
 import { exampleAssets, exampleScene } from './examples.ts';
 import { extensionOf } from './sources.ts';
@@ -43,14 +44,6 @@ export async function saveExample(name: string, path: string): Promise<string[]>
     if (Buffer.compare(await readFile(file).catch(() => bytes), bytes) !== 0)
       throw badInput('already exists. Move it away, or save the example somewhere else.', { file });
   const storage = new DiskStorage();
-  for (const [file, bytes] of files) {
-    const pending = await storage.create(file);
-    try {
-      await pending.write(bytes);
-      await pending.commit();
-    } finally {
-      await pending.discard();
-    }
-  }
+  for (const [file, bytes] of files) await writeWhole(storage, file, bytes);
   return files.map(([file]) => file);
 }

@@ -2,6 +2,7 @@
 import { badInput } from '../../core/errors.ts';
 import type { Prop, Stage } from '../../core/take.ts';
 import type { WriterOptions } from '../take-writer.ts';
+import { counted, formatBytesUp } from '../words.ts';
 import { GLB_LIMIT } from './document.ts';
 import { propBytes, shrinkProps } from './props.ts';
 
@@ -23,13 +24,6 @@ export interface Budget {
   props: Prop[];
 }
 
-/** Three digits, rounded up, so that a size that a message suggests is enough. */
-export function formatBytes(bytes: number): string {
-  const [unit, size] = bytes >= 1e9 ? ['GB', 1e9] : bytes >= 1e6 ? ['MB', 1e6] : ['kB', 1e3];
-  const steps = bytes >= 100 * size ? 1 : bytes >= 10 * size ? 10 : 100;
-  return `${Math.ceil((bytes * steps) / size) / steps} ${unit}`;
-}
-
 /** Settles the budget, or refuses one that this take cannot meet. */
 export function planBudget(path: string, stage: Stage, { maxBytes, warn }: WriterOptions): Budget {
   const site = { file: path };
@@ -39,7 +33,7 @@ export function planBudget(path: string, stage: Stage, { maxBytes, warn }: Write
   const leastForFrames = FIXED_BYTES + (stage.surface ? frames * LEAST_FRAME_BYTES : 0);
   if (leastForFrames > GLB_LIMIT)
     throw badInput(
-      `${frames} frames need at least ${formatBytes(leastForFrames)}, and a GLB ends at 4 GiB. ` +
+      `${frames} frames need at least ${formatBytesUp(leastForFrames)}, and a GLB ends at 4 GiB. ` +
         'Lower "duration" or "fps", or write a .ply sequence.',
       site,
     );
@@ -57,14 +51,14 @@ export function planBudget(path: string, stage: Stage, { maxBytes, warn }: Write
 
   if (leastForFrames + keptProps > bytes)
     throw badInput(
-      `a size budget of ${formatBytes(bytes)} is too small for ${frames} frame${frames === 1 ? '' : 's'}. ` +
-        `Allow at least ${formatBytes(leastForFrames + keptProps)}, or lower "duration" or "fps".`,
+      `a size budget of ${formatBytesUp(bytes)} is too small for ${counted(frames, 'frame')}. ` +
+        `Allow at least ${formatBytesUp(leastForFrames + keptProps)}, or lower "duration" or "fps".`,
       site,
     );
   if (keptProps < fullProps)
     warn(
-      `${path}: the models take ${formatBytes(fullProps)} and the size budget is ${formatBytes(bytes)}, so they lose ` +
-        `detail or textures. A budget of ${formatBytes(Math.max(fullProps / share, fullProps + leastForFrames))} keeps them whole.`,
+      `${path}: the models take ${formatBytesUp(fullProps)} and the size budget is ${formatBytesUp(bytes)}, so they lose ` +
+        `detail or textures. A budget of ${formatBytesUp(Math.max(fullProps / share, fullProps + leastForFrames))} keeps them whole.`,
     );
   return { bytes, decimate: maxBytes !== Infinity, props };
 }

@@ -1,5 +1,6 @@
 import type { Frame, Impact, Prop, Stage } from '../../core/take.ts';
 import type { Pose, Quaternion, Vec3 } from '../../core/vector.ts';
+import { toDigits } from '../words.ts';
 import { Channel, POSITIONS, ROTATIONS } from './channel.ts';
 import { jsonBytes } from './document.ts';
 
@@ -13,10 +14,15 @@ interface Track {
   frame: number;
 }
 
-const round = (value: number, digits: number): number => Number(value.toPrecision(digits));
-
 function impactRow({ time, body, other, position, speed, impulse }: Impact): unknown[] {
-  return [round(time, 7), body, other, ...position.map((part) => round(part, 5)), round(speed, 4), round(impulse, 4)];
+  return [
+    toDigits(time, 7),
+    body,
+    other,
+    ...position.map((part) => toDigits(part, 5)),
+    toDigits(speed, 4),
+    toDigits(impulse, 4),
+  ];
 }
 
 const samePose = (a: Pose, b: Pose): boolean =>

@@ -1,17 +1,25 @@
 // What the GLB writers have in common.
 import { GambolError } from '../../core/errors.ts';
 import type { Frame, Stage } from '../../core/take.ts';
-import type { PendingFile, ScratchFile, Storage } from '../storage/storage.ts';
-import type { TakeWriter, WriterOptions } from '../take-writer.ts';
-import { type Budget, formatBytes, planBudget } from './budget.ts';
-import { GLB_LIMIT, type GlbDocument } from './document.ts';
+import type { ScratchFile, Storage } from '../storage/storage.ts';
+import type { TakeWriter, WriterOptions, WrittenOutput } from '../take-writer.ts';
+import { formatBytesUp } from '../words.ts';
+import { type Budget, planBudget } from './budget.ts';
+import { GLB_LIMIT, GlbDocument } from './document.ts';
 
+/** A GLB on its way to a file. The writer fills the document, and this owns the files. */
 export interface GlbOutput {
   path: string;
   stage: Stage;
   budget: Budget;
-  file: PendingFile;
-  scratch: ScratchFile;
+  document: GlbDocument;
+  /** Moves the document's arrays so far out of memory. */
+  flush(): Promise<void>;
+  /** Room for frames that wait until the take is over. It is freed with the output. */
+  openSpool(): Promise<ScratchFile>;
+  /** Commits the file, with the fields that `complete` gives at its top level. If either fails, no file is left. */
+  finish(complete: () => Promise<object>): Promise<WrittenOutput>;
+  abort(): Promise<void>;
 }
 
 /** Settles the budget and opens the files. They are given up again if `create` fails. */
@@ -20,34 +28,35 @@ export async function openGlbOutput(
   stage: Stage,
   storage: Storage,
   options: WriterOptions,
-  create: (output: GlbOutput) => TakeWriter,
+  create: (output: GlbOutput) => TakeWriter | Promise<TakeWriter>,
 ): Promise<TakeWriter> {
   const budget = planBudget(path, stage, options);
+  const document = new GlbDocument();
   const file = await storage.create(path);
-  let scratch: ScratchFile | undefined;
+  const scratchFiles: ScratchFile[] = [];
+  const openSpool = async (): Promise<ScratchFile> => {
+    const spool = await storage.scratch(path);
+    scratchFiles.push(spool);
+    return spool;
+  };
+  const abort = async (): Promise<void> => {
+    for (const part of [file, ...scratchFiles]) await part.discard();
+  };
   try {
-    scratch = await storage.scratch(path);
-    return create({ path, stage, budget, file, scratch });
+    const arrays = await openSpool();
+    const finish: GlbOutput['finish'] = async (complete) => {
+      try {
+        const bytes = await document.writeTo(file, arrays, await complete());
+        await file.commit();
+        return { path, bytes };
+      } finally {
+        await abort();
+      }
+    };
+    const flush = (): Promise<void> => document.spool(arrays);
+    return await create({ path, stage, budget, document, flush, openSpool, finish, abort });
   } catch (error) {
-    await file.discard();
-    await scratch?.discard();
-    throw error;
-  }
-}
-
-/** `openGlbOutput`, with a second scratch file in which frames wait until the take is over. */
-export async function openSpooledOutput(
-  path: string,
-  stage: Stage,
-  storage: Storage,
-  options: WriterOptions,
-  create: (output: GlbOutput, spool: ScratchFile) => TakeWriter,
-): Promise<TakeWriter> {
-  const spool = await storage.scratch(path);
-  try {
-    return await openGlbOutput(path, stage, storage, options, (output) => create(output, spool));
-  } catch (error) {
-    await spool.discard();
+    await abort();
     throw error;
   }
 }
@@ -80,6 +89,6 @@ export function outOfRoom({ path, stage, budget }: GlbOutput, { index }: Frame):
   const detail =
     budget.bytes === GLB_LIMIT
       ? `a GLB ends at 4 GiB, and this frame would pass that. ${fix}`
-      : `the size budget of ${formatBytes(budget.bytes)} has no room left for the animation's keys. Raise it.`;
+      : `the size budget of ${formatBytesUp(budget.bytes)} has no room left for the animation's keys. Raise it.`;
   return new GambolError('failed', detail, { file: path, place: `frame ${index}` });
 }

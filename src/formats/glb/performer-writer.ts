@@ -42,7 +42,7 @@ async function checkRoom({ file, nodes }: Performer, frames: number, maxBytes: n
   );
 }
 
-export const performanceWriter =
+export const performerWriter =
   (performer: Performer): OpenWriter =>
   async (path, { fps, frames }, storage, { maxBytes = Infinity, warn }) => {
     await checkRoom(performer, frames, maxBytes, path);

@@ -1,7 +1,7 @@
 import { badInput } from '../../core/errors.ts';
 import type { Frame } from '../../core/take.ts';
 import type { OpenWriter, TakeWriter } from '../take-writer.ts';
-import { GlbDocument, jsonBytes } from './document.ts';
+import { jsonBytes } from './document.ts';
 import { Materials } from './materials.ts';
 import { checkFinite, type GlbOutput, openGlbOutput, outOfRoom, topLevel } from './output.ts';
 import { PropClips } from './prop-clips.ts';
@@ -11,8 +11,7 @@ import { addProps } from './props.ts';
 const BOUNDS_BYTES = 150;
 
 function createPropWriter(output: GlbOutput): TakeWriter {
-  const { path, stage, budget, file, scratch } = output;
-  const document = new GlbDocument();
+  const { stage, budget, document } = output;
   addProps(document, new Materials(document), budget.props, { share: true });
   const clips = new PropClips(document, stage);
   const fields = (animations: object[]): object => {
@@ -27,31 +26,22 @@ function createPropWriter(output: GlbOutput): TakeWriter {
     if (document.bytes + fieldBytes + clips.bytesWith(frame) > budget.bytes) throw outOfRoom(output, frame);
     clips.add(frame);
   };
-  const abort = async (): Promise<void> => {
-    await file.discard();
-    await scratch.discard();
-  };
   return {
     needs: [],
     write,
     takes: {
       async start(next) {
         clips.start(next);
-        await document.spool(scratch);
+        await output.flush();
       },
       drop: () => clips.drop(),
     },
-    async finish() {
-      try {
+    finish: () =>
+      output.finish(async () => {
         if (clips.frames === 0 && !clips.firstFrames) await write({ index: 0, time: 0, poses: [] });
-        const bytes = await document.writeTo(file, scratch, fields(clips.finish()));
-        await file.commit();
-        return { path, bytes };
-      } finally {
-        await abort();
-      }
-    },
-    abort,
+        return fields(clips.finish());
+      }),
+    abort: output.abort,
   };
 }
 

@@ -5,7 +5,7 @@ import { EMPTY_MESH } from '../../geometry/mesh-edit.ts';
 import type { ShadedMesh } from '../../geometry/normals.ts';
 import type { OpenWriter, TakeWriter, WrittenOutput } from '../take-writer.ts';
 import { Clip } from './animation.ts';
-import { GlbDocument, jsonBytes } from './document.ts';
+import { type GlbDocument, jsonBytes } from './document.ts';
 import { Materials } from './materials.ts';
 import { checkFinite, type GlbOutput, openGlbOutput, outOfRoom, topLevel } from './output.ts';
 import { addPrimitive, primitiveBytes } from './primitives.ts';
@@ -27,10 +27,10 @@ interface Parts extends GlbOutput {
  * Writes a take with a surface as plain glTF. glTF has no mesh that changes its triangles, and three.js has no
  * visibility extension, so each frame's surface is a node of its own, scaled to nothing outside its frame.
  */
-class GlbWriter implements TakeWriter {
+class SurfaceWriter implements TakeWriter {
   readonly needs: FramePart[] = ['surface'];
   private readonly parts: Parts;
-  private readonly document = new GlbDocument();
+  private readonly document: GlbDocument;
   private readonly clip: Clip;
   private readonly surfaceMaterial: number;
   /** An upper bound on what `fields` adds to the file, less the clip and the list of the surface's nodes. */
@@ -40,6 +40,7 @@ class GlbWriter implements TakeWriter {
     const { surface } = parts;
     const { bounds, frames } = parts.stage;
     this.parts = parts;
+    this.document = parts.document;
     this.clip = new Clip(parts.stage);
     const materials = new Materials(this.document);
     addProps(this.document, materials, parts.budget.props, { share: false, reserved: surface.name });
@@ -49,7 +50,7 @@ class GlbWriter implements TakeWriter {
   }
 
   async write(frame: Frame): Promise<void> {
-    const { stage, surface, budget, decimator, scratch } = this.parts;
+    const { stage, surface, budget, decimator } = this.parts;
     checkFinite(this.parts, frame);
     const name = `${surface.name}_${String(this.clip.frames).padStart(4, '0')}`;
     const overhead = this.clip.bytesFor(frame) + FRAME_JSON_BYTES + 2 * jsonBytes(name);
@@ -64,25 +65,18 @@ class GlbWriter implements TakeWriter {
       throw outOfRoom(this.parts, frame);
     this.addSurfaceNode(name, mesh);
     this.clip.add(frame);
-    await this.document.spool(scratch);
+    await this.parts.flush();
   }
 
-  async finish(): Promise<WrittenOutput> {
-    const { path, file, scratch } = this.parts;
-    try {
+  finish(): Promise<WrittenOutput> {
+    return this.parts.finish(async () => {
       if (this.clip.frames === 0) await this.write({ index: 0, time: 0, poses: [] });
-      const fields = this.fields(this.clip.frames, this.clip.addTo(this.document));
-      const bytes = await this.document.writeTo(file, scratch, fields);
-      await file.commit();
-      return { path, bytes };
-    } finally {
-      await this.abort();
-    }
+      return this.fields(this.clip.frames, this.clip.addTo(this.document));
+    });
   }
 
-  async abort(): Promise<void> {
-    await this.parts.file.discard();
-    await this.parts.scratch.discard();
+  abort(): Promise<void> {
+    return this.parts.abort();
   }
 
   /** Only frame 0 has a size at rest, so that is what a viewer without animation shows. */
@@ -104,5 +98,11 @@ export const surfaceWriter =
   (surface: Surface): OpenWriter =>
   async (path, stage, storage, options) => {
     const decimator = await Decimator.create(stage.bounds, primitiveBytes);
-    return openGlbOutput(path, stage, storage, options, (output) => new GlbWriter({ ...output, surface, decimator }));
+    return openGlbOutput(
+      path,
+      stage,
+      storage,
+      options,
+      (output) => new SurfaceWriter({ ...output, surface, decimator }),
+    );
   };

@@ -1,5 +1,5 @@
 import { badInput } from '../../core/errors.ts';
-import { inFull } from '../limits.ts';
+import { inFull } from '../words.ts';
 
 export const MAX_DEPTH = 64;
 const MAX_VALUES = 5e6;

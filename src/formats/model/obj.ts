@@ -1,6 +1,5 @@
-import { badInput, type GambolError } from '../../core/errors.ts';
 import type { Material, ModelPart } from '../../core/take.ts';
-import { decodeText, plainMinus, quote } from '../text.ts';
+import { decodeText, faultAt, plainMinus, quote } from '../text.ts';
 import { readMaterials } from './mtl.ts';
 import { triangulate } from './polygon.ts';
 import { checkModelSize, checkPartCount, MAX_TRIANGLES, type ReadSibling, unitNormals } from './resources.ts';
@@ -21,8 +20,6 @@ interface ObjFile {
   byMaterial: Map<string, Faces>;
   libraries: string[][];
 }
-
-const faultAt = (line: number, detail: string): GambolError => badInput(detail, { place: `line ${line}` });
 
 function readPosition({ line, words }: Statement, positions: number[]): void {
   if (words.length < 3)

@@ -1,8 +1,7 @@
 import { COLOR_HELP, isColor, linearColor, toLinear } from '../../core/color.ts';
 import type { ParticleFile } from '../../core/particle-file.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import { symbolOf, weightOf } from './elements.ts';
-import { faultAt } from './lines.ts';
 import { NumberReader } from './numbers.ts';
 
 /** The columns that hold each quantity. A vector has two or three. */

@@ -1,7 +1,6 @@
 import { slipFor } from '../json/closest.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import type { Columns } from './collector.ts';
-import { faultAt } from './lines.ts';
 import { isNumber } from './numbers.ts';
 
 /** What a table's columns mean. */

@@ -1,9 +1,9 @@
 import { badInput } from '../../core/errors.ts';
 import type { ParticleFile } from '../../core/particle-file.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import { Collector } from './collector.ts';
 import { guessHeading, type Heading, isHeader, readHeader } from './csv-header.ts';
-import { checkFrameCount, checkParticleCount, chooseFrame, faultAt, Lines } from './lines.ts';
+import { checkFrameCount, checkParticleCount, chooseFrame, Lines } from './lines.ts';
 import { isNumber } from './numbers.ts';
 
 /** A comma comes after the others that can separate numbers with decimal commas. A space stands for any run of them. */

@@ -1,11 +1,10 @@
-import { badInput, type GambolError } from '../../core/errors.ts';
-import { inFull } from '../limits.ts';
+import { badInput } from '../../core/errors.ts';
+import { faultAt } from '../text.ts';
+import { inFull } from '../words.ts';
 
 const LONGEST_LINE = 2e6;
 const MOST_PARTICLES = 10e6;
 const MOST_FRAMES = 2e6;
-
-export const faultAt = (line: number, detail: string): GambolError => badInput(detail, { place: `line ${line}` });
 
 export function checkLineLength(length: number, line: number): void {
   if (length > LONGEST_LINE)

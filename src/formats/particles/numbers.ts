@@ -1,5 +1,4 @@
-import { plainMinus, quote } from '../text.ts';
-import { faultAt } from './lines.ts';
+import { faultAt, plainMinus, quote } from '../text.ts';
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 /** Such as 1,234 or 1.234, where the mark may be decimal or may set off thousands. */

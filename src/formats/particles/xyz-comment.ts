@@ -2,9 +2,8 @@
 import type { ParticleFile } from '../../core/particle-file.ts';
 import { byAxis, cross, dot, length, unit, type Vec3 } from '../../core/vector.ts';
 import { slipFor } from '../json/closest.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import type { Columns } from './collector.ts';
-import { faultAt } from './lines.ts';
 import { parseNumber } from './numbers.ts';
 
 const QUOTED = String.raw`"(?:\\.|[^"\\])*"|“[^“”]*”`;

@@ -1,8 +1,8 @@
 import type { ParticleFile } from '../../core/particle-file.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import { Collector, type Columns } from './collector.ts';
 import { isHeader } from './csv-header.ts';
-import { checkFrameCount, checkParticleCount, chooseFrame, faultAt, Lines } from './lines.ts';
+import { checkFrameCount, checkParticleCount, chooseFrame, Lines } from './lines.ts';
 import { isNumber } from './numbers.ts';
 import { findSlips, readCell, readPairs, readProperties } from './xyz-comment.ts';
 

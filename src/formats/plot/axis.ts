@@ -1,5 +1,6 @@
 import { log } from '../../core/exponential.ts';
 import { clamp, times } from '../../core/numbers.ts';
+import { toDigits } from '../words.ts';
 
 export interface Axis {
   low: number;
@@ -21,7 +22,7 @@ function ticksBetween(low: number, high: number, step: number): Axis['ticks'] {
   const decimals = clamp(Math.ceil(-Math.log10(step) - 1e-6), 0, 100);
   const plain = decimals <= 6 && Math.max(-low, high) < 1e9;
   return times(Math.floor(high / step + 1e-6) - first + 1, (index) => {
-    const value = Number(((first + index) * step).toPrecision(12));
+    const value = toDigits((first + index) * step, 12);
     const label = plain || value === 0 ? value.toFixed(plain ? decimals : 0) : value.toExponential();
     return { value, label: label.replace(/^-/, '−') };
   });

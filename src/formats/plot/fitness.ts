@@ -1,4 +1,5 @@
 import { clamp, least, most } from '../../core/numbers.ts';
+import { toDigits } from '../words.ts';
 import { type Axis, countAxis, share, valueAxis } from './axis.ts';
 import { COLOURS, FONT_SIZE, GREY, MARGIN, svgDocument, text } from './page.ts';
 import { element, rounded, shorten, widthOf } from './svg.ts';
@@ -132,7 +133,7 @@ function drawNote({ top, up }: Chart, series: FitnessSeries[]): string[] {
   const values = series.flatMap(({ generations }) => generations.flatMap(({ best, mean }) => [best, mean]));
   const hidden = values.filter((value) => isDrawn(value) && share(up, value) < -0.01);
   if (hidden.length === 0) return [];
-  const lowest = String(Number(least(hidden).toPrecision(3))).replace(/^-/, '−');
+  const lowest = String(toDigits(least(hidden), 3)).replace(/^-/, '−');
   const note = `${hidden.length} below the axis, down to ${lowest}`;
   return [text(note, RIGHT, top + CHART_HEIGHT + 42, { 'text-anchor': 'end', fill: GREY, 'font-size': 11 })];
 }

@@ -1,6 +1,5 @@
 import { badInput, GambolError } from '../../core/errors.ts';
-import { faultAt } from '../particles/lines.ts';
-import { decodeTable, quote } from '../text.ts';
+import { decodeTable, faultAt, quote } from '../text.ts';
 import { evenTimes } from './even-times.ts';
 import { columnsOf, type Group } from './layout.ts';
 import type { Recording, RecordingOptions, Track } from './recording.ts';

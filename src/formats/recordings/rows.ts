@@ -1,8 +1,7 @@
 // Gathers the rows of a table by body.
 import { nextRow } from '../particles/csv.ts';
-import { faultAt } from '../particles/lines.ts';
 import { isNumber, NumberReader, parseNumber } from '../particles/numbers.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import type { Group } from './layout.ts';
 import { METRES, MOST_BODIES, MOST_POSITIONS, SECONDS } from './recording.ts';
 import { isLost, type Table } from './table.ts';

@@ -2,9 +2,9 @@
 import { badInput } from '../../core/errors.ts';
 import { most } from '../../core/numbers.ts';
 import { findRow, MOST_TITLE_ROWS, nextRow, SEPARATORS } from '../particles/csv.ts';
-import { faultAt, Lines } from '../particles/lines.ts';
+import { Lines } from '../particles/lines.ts';
 import { isNumber, parseNumber } from '../particles/numbers.ts';
-import { quote } from '../text.ts';
+import { faultAt, quote } from '../text.ts';
 import { guessNames } from './guess.ts';
 import { type Label, readLabel, unitOf } from './labels.ts';
 import { columnsOf, findLayout, type Layout } from './layout.ts';

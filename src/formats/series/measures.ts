@@ -4,6 +4,7 @@ import type { Stage } from '../../core/take.ts';
 import { textCell } from '../csv.ts';
 import { figure, type Panel, type Series } from '../plot/figure.ts';
 import type { OpenWriter } from '../take-writer.ts';
+import { capital } from '../words.ts';
 import { openText } from './text-output.ts';
 
 /** A plot keeps two points for each of this many stretches of the take. */
@@ -69,7 +70,7 @@ export const openMeasurePlot: OpenWriter = async (path, stage, storage) => {
       name: members.length > 1 ? legendOf(columns[column]) : undefined,
       points: envelopes[column].finish(),
     }));
-    return { title: group[0].toUpperCase() + group.slice(1), xLabel: 'Time', yLabel: '', series };
+    return { title: capital(group), xLabel: 'Time', yLabel: '', series };
   };
   return openText(path, storage, {
     needs: ['measures'],

@@ -47,6 +47,29 @@ export interface Storage {
   remove(name: string): Promise<boolean>;
 }
 
+/** Fails now if a later write under this name would, and leaves no file. */
+export async function checkWritable(storage: Storage, name: string): Promise<void> {
+  await (await storage.create(name)).discard();
+}
+
+/** Writes all of a file, or else none of it. */
+export async function writeWhole(storage: Storage, name: string, bytes: Uint8Array): Promise<void> {
+  const file = await storage.create(name);
+  try {
+    await file.write(bytes);
+    await file.commit();
+  } finally {
+    await file.discard();
+  }
+}
+
+/** The bytes that `fill` writes, in any order, to a file in memory. */
+export async function collectBytes(fill: (write: PendingFile['write']) => Promise<unknown>): Promise<Uint8Array> {
+  const file = new MemoryFile();
+  await fill((bytes, position) => file.write(bytes, position));
+  return file.read(0, file.size);
+}
+
 class MemoryFile implements ScratchFile {
   private bytes = new Uint8Array(0);
   size = 0;

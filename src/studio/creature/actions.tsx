@@ -1,9 +1,9 @@
 // The controls for the scene's `actions`.
 import { Plus, Trash2 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { capital } from '../../formats/words.ts';
 import { ACTIONS, type Action, type ActionName, clipStem } from '../../worlds/creature/schema.ts';
 import { Button } from '../ui/button.tsx';
-import { capital } from '../ui/words.ts';
 import { isPositive, NumberBox } from './fields.tsx';
 import { actionsOf, sceneOf } from './stamp.ts';
 import type { Workshop } from './workshop.ts';

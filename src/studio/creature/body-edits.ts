@@ -1,9 +1,9 @@
 // Changes to a body, as the fields of the scene's `body` that they set. A field that is undefined is removed.
 import { best } from '../../core/numbers.ts';
 import { distance, dot } from '../../core/vector.ts';
+import { capital } from '../../formats/words.ts';
 import type { Hinge } from '../../worlds/creature/body/body.ts';
 import type { BodySettings } from '../../worlds/creature/schema.ts';
-import { capital } from '../ui/words.ts';
 import { type Examined, type Label, linkAt, type Physique, type PlainBone } from './physique.ts';
 
 export type LinkSettings = NonNullable<BodySettings['links']>[number];

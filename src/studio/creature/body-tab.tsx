@@ -1,8 +1,8 @@
 import { RotateCw } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Vec3 } from '../../core/vector.ts';
+import { counted } from '../../formats/words.ts';
 import { Button, Segments } from '../ui/button.tsx';
-import { counted } from '../ui/words.ts';
 import { BoneList } from './bone-list.tsx';
 import { BonePanel } from './bone-panel.tsx';
 import { isPositive, NumberBox, Row } from './fields.tsx';

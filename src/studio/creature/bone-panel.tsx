@@ -3,9 +3,9 @@ import { Trash2, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { DEGREE } from '../../core/trigonometry.ts';
+import { capital } from '../../formats/words.ts';
 import type { Hinge } from '../../worlds/creature/body/body.ts';
 import { Button } from '../ui/button.tsx';
-import { capital } from '../ui/words.ts';
 import {
   boneOf,
   branchOf,

@@ -1,12 +1,12 @@
 import { FolderOpen, Pin } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { capital, counted } from '../../formats/words.ts';
 import type { ActionReport } from '../../workflows/evolve/types.ts';
 import { clipStem } from '../../worlds/creature/schema.ts';
 import { Controls } from '../editor/controls.tsx';
 import { hrefOf } from '../route.ts';
 import { Button } from '../ui/button.tsx';
-import { capital, counted } from '../ui/words.ts';
 import { Actions, actionsIn } from './actions.tsx';
 import type { History } from './breeding.ts';
 import { Chart } from './chart.tsx';

@@ -1,9 +1,9 @@
 import { Dna, FastForward, Play, RotateCcw, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { most } from '../../core/numbers.ts';
+import { capital } from '../../formats/words.ts';
 import { Button } from '../ui/button.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
-import { capital } from '../ui/words.ts';
 import { ActionSelect, actionsIn } from './actions.tsx';
 import type { Breeding } from './breeding.ts';
 import { sceneOf } from './stamp.ts';

@@ -1,3 +1,4 @@
+import { toDigits } from '../../formats/words.ts';
 import { AFRESH } from '../../workflows/outputs/checkpoint-file.ts';
 import { OUTPUTS } from './outputs.ts';
 
@@ -14,4 +15,4 @@ export const reworded = (message: string): string =>
   REWORDINGS.reduce((text, [words, instead]) => text.replace(words, instead), message);
 
 /** A number with no more digits than can be felt. */
-export const short = (value: number, digits = 3): number => Number(value.toPrecision(digits));
+export const short = (value: number, digits = 3): number => toDigits(value, digits);

@@ -1,6 +1,7 @@
 // The small controls of the bench's goals and strips.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { toDigits } from '../../formats/words.ts';
 import { isSame } from './changes.ts';
 
 export interface Choice<Value = unknown> {
@@ -57,7 +58,7 @@ interface FigureProps {
 /** A number. One that is out of range is brought within it, and what is no number is put back. */
 export function Figure({ label, lead = label, unit, value, step, ...rest }: FigureProps): JSX.Element {
   const { min = -1e9, max = 1e9, isWhole, onChange } = rest;
-  const shown = String(Number(value.toPrecision(6)));
+  const shown = String(toDigits(value, 6));
   const field = useRef<HTMLInputElement>(null);
   // Were it set at every drawing, news from a worker would wipe out what is being typed.
   useLayoutEffect(() => {
@@ -66,7 +67,7 @@ export function Figure({ label, lead = label, unit, value, step, ...rest }: Figu
   const settle = (input: HTMLInputElement, given: number): void => {
     input.value = shown;
     if (!Number.isFinite(given)) return;
-    onChange(Math.min(max, Math.max(min, isWhole ? Math.round(given) : Number(given.toPrecision(12)))));
+    onChange(Math.min(max, Math.max(min, isWhole ? Math.round(given) : toDigits(given, 12))));
   };
   return (
     <label class="direct-figure">
@@ -92,5 +93,4 @@ export function Figure({ label, lead = label, unit, value, step, ...rest }: Figu
 /** A round number that is between a tenth of this length and the whole of it. */
 export const gridBelow = (length: number): number => 10 ** Math.floor(Math.log10(length));
 
-export const snapped = (value: number, grid: number): number =>
-  Number((Math.round(value / grid) * grid).toPrecision(12)) + 0;
+export const snapped = (value: number, grid: number): number => toDigits(Math.round(value / grid) * grid, 12) + 0;

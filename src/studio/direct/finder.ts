@@ -1,8 +1,8 @@
 // The search for a director's takes, as the page sees it.
 import { effect, signal } from '@preact/signals';
+import { counted } from '../../formats/words.ts';
 import type { Draft } from '../document.ts';
 import { Engine } from '../engine/engine.ts';
-import { counted } from '../ui/words.ts';
 import { blame } from '../ui/workbench.tsx';
 import type { Director } from './director.ts';
 import { type Find, scriptOf, type Trace } from './take.ts';

@@ -1,8 +1,9 @@
 import { length } from '../../core/vector.ts';
+import { toDigits } from '../../formats/words.ts';
 import type { RigidSceneInput } from '../../worlds/rigid/schema.ts';
 import type { TableSceneInput } from '../../worlds/table/schema.ts';
 
-const rough = (value: number): number => Number(value.toPrecision(2));
+const rough = (value: number): number => toDigits(value, 2);
 
 /** Gives a scene in which nothing may vary a little freedom. If bodies are thrown, their targets are left alone. */
 export function loosen(scene: TableSceneInput | RigidSceneInput): void {

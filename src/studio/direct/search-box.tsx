@@ -1,9 +1,9 @@
 import { Search, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { DirectedScene } from '../../core/directing.ts';
+import { counted } from '../../formats/words.ts';
 import { Button } from '../ui/button.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
-import { counted } from '../ui/words.ts';
 import type { DeskProps } from './desk.tsx';
 import { type Choice, Picker } from './fields.tsx';
 import { loosen } from './loosen.ts';

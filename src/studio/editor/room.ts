@@ -1,5 +1,6 @@
 // Moves a list's new item clear of the one that it is a copy of, where a world would refuse the two.
 import { childOf, isRecord } from '../../formats/json/path.ts';
+import { toDigits } from '../../formats/words.ts';
 import type { TableScene } from '../../worlds/table/schema.ts';
 import type { Draft, FieldPath } from '../document.ts';
 
@@ -31,5 +32,5 @@ export async function withRoom({ checked }: Draft, path: FieldPath, item: unknow
   if (list !== 'bodies' && list !== 'particles') return item;
   const original = [childOf(checked, list)].flat().at(-1);
   const lift = CLEARANCE * Math.max(0, ...measuresIn(original)) || USUAL_LIFT;
-  return { ...item, position: item.position.with(1, Number((item.position[1] + lift).toPrecision(6))) };
+  return { ...item, position: item.position.with(1, toDigits(item.position[1] + lift, 6)) };
 }

@@ -2,8 +2,8 @@
 import { RotateCcw, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import { capital } from '../../formats/words.ts';
 import { Button } from '../ui/button.tsx';
-import { capital } from '../ui/words.ts';
 import type { Fault } from './faults.ts';
 import { Input } from './inputs.tsx';
 import { recast } from './schema/samples.ts';

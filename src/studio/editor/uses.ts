@@ -2,11 +2,12 @@
 import { SCENE_VERSION } from '../../core/scene.ts';
 import { type Bounds, subtract, type Vec3 } from '../../core/vector.ts';
 import { childOf } from '../../formats/json/path.ts';
+import { toDigits } from '../../formats/words.ts';
 import type { Draft, FieldPath } from '../document.ts';
 import { stemOf } from './file-names.ts';
 import type { Find } from './service.ts';
 
-const brief = (value: number): number => Number(value.toPrecision(3));
+const brief = (value: number): number => toDigits(value, 3);
 
 /** A mesh whose longest side is `length`, with the middle of its base at `foot`. */
 function fitted(file: string, { min, max }: Bounds, length: number, foot: Vec3) {

@@ -4,6 +4,7 @@ import { Download, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { printScene } from '../../formats/json/print.ts';
+import { formatBytes } from '../../formats/words.ts';
 import type { Draft, SceneDocument } from '../document.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/hooks.ts';
@@ -11,7 +12,7 @@ import { keptFor } from '../ui/kept-for.ts';
 import { ProgressBar } from '../ui/progress-bar.tsx';
 import { tell } from '../ui/toasts.tsx';
 import { exportsOf } from './catalogue.ts';
-import { Exporter, sizeText } from './exporter.ts';
+import { Exporter } from './exporter.ts';
 import type { Size } from './service.ts';
 
 /** What a search has found. */
@@ -47,7 +48,7 @@ const BUDGETS = [undefined, 1e6, 2e6, 5e6, 10e6, 25e6, 100e6, Infinity];
 const PHASES: Record<string, string> = { simulating: 'Simulating', rendering: 'Drawing', packing: 'Packing' };
 
 const budgetText = (bytes?: number): string =>
-  bytes === undefined ? 'Usual size' : bytes === Infinity ? 'Full detail' : `Under ${sizeText(bytes)}`;
+  bytes === undefined ? 'Usual size' : bytes === Infinity ? 'Full detail' : `Under ${formatBytes(bytes)}`;
 
 /** A download goes on while the user looks at another page. */
 const exporterOf = keptFor((doc: SceneDocument) => new Exporter(doc));
@@ -86,7 +87,7 @@ function offersOf({ doc, results }: MenuProps, exporter: Exporter): Offer[] {
       group: 'Results',
       ending,
       title,
-      about: sizeText(bytes.length),
+      about: formatBytes(bytes.length),
       make: () => save(ending, bytes),
     })),
     ...[scene, ...(bundle.about ? [bundle] : []), ...exports].filter(({ ending }) => !bytesOf(ending)),

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { formatBytes } from '../../formats/words.ts';
 import type { Progress } from '../../workflows/types.ts';
 import type { Draft, SceneDocument } from '../document.ts';
 import { Engine, isInterrupt } from '../engine/engine.ts';
@@ -13,10 +14,6 @@ export type Subject = Pick<Draft, 'scene' | 'files'> & { glb?: Uint8Array };
 export interface Outcome {
   tone: 'good' | 'warning' | 'error';
   text: string;
-}
-
-export function sizeText(bytes: number): string {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toPrecision(3))} MB`;
 }
 
 /** Makes one download at a time in a worker, and saves it. */
@@ -40,7 +37,7 @@ export class Exporter {
   save({ name, bytes, warnings }: Made): void {
     saveFile(name, bytes);
     this.doc.noteSaved();
-    const text = [`Saved ${name}, ${sizeText(bytes.length)}.`, ...warnings].join('\n');
+    const text = [`Saved ${name}, ${formatBytes(bytes.length)}.`, ...warnings].join('\n');
     this.outcome.value = { tone: warnings.length > 0 ? 'warning' : 'good', text };
   }
 

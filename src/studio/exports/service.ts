@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { GambolError } from '../../core/errors.ts';
-import { MemoryStorage } from '../../formats/storage/storage.ts';
+import { collectBytes } from '../../formats/storage/storage.ts';
 import { BakeError } from '../../workflows/bake/bake-error.ts';
 import type { Renderer } from '../../workflows/host.ts';
 import { libraryOn } from '../../workflows/library.ts';
@@ -68,15 +68,14 @@ export async function bake(order: Order & { maxSize?: number }, { emit }: Call<P
 export async function draw(order: { glb: Uint8Array; name: string; size: Size }, call: Call<Progress>): Promise<Made> {
   const { glb, name, size } = order;
   const warnings: string[] = [];
-  const memory = new MemoryStorage();
-  const file = await memory.create(name);
-  await render(glb, [{ format: extensionOf(name), write: file.write }], {
-    size,
-    onProgress: trackProgress('rendering', call.emit),
-    onOmission: (_, message) => warnings.push(message),
-  });
-  await file.commit();
-  return { name, bytes: memory.files.get(name) as Uint8Array, warnings };
+  const bytes = await collectBytes((write) =>
+    render(glb, [{ format: extensionOf(name), write }], {
+      size,
+      onProgress: trackProgress('rendering', call.emit),
+      onOmission: (_, message) => warnings.push(message),
+    }),
+  );
+  return { name, bytes, warnings };
 }
 
 export async function inspect({ scene, files, name, size }: Order & { size: Size }, _: Call): Promise<Made> {

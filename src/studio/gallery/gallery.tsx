@@ -3,13 +3,14 @@ import { FileJson, Trash2, Upload } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { isModelKind } from '../../core/trained.ts';
+import { capital } from '../../formats/words.ts';
 import { listExamples } from '../../workflows/examples.ts';
 import { closeDocument } from '../current.ts';
 import { chooseFiles } from '../editor/choose-files.ts';
 import { openFiles } from '../editor/open.ts';
 import { hrefOf } from '../route.ts';
 import { Button } from '../ui/button.tsx';
-import { capital } from '../ui/words.ts';
+import { timeText } from '../ui/time-text.ts';
 import { forget, type Kept, readShelf, shelf } from './shelf.ts';
 import { THUMBNAILS } from './thumbnails/index.ts';
 
@@ -35,7 +36,7 @@ function Picture({ example = '' }: { example?: string }): JSX.Element {
 }
 
 function Recent({ id, name, kind, example, time }: Kept): JSX.Element {
-  const when = new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const when = timeText(time);
   const remove = (): void => {
     if (!confirm(`Delete ${name} from this browser? That cannot be undone.`)) return;
     closeDocument(id);

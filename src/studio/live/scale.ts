@@ -1,6 +1,7 @@
 // The overlays' colour scale, and the numbers beside it.
 import { linearColor } from '../../core/color.ts';
 import type { Quantity, Readings } from '../../core/probe.ts';
+import { toDigits } from '../../formats/words.ts';
 
 export const QUANTITIES: Quantity[] = ['velocity', 'force', 'pressure', 'energy'];
 
@@ -53,7 +54,7 @@ export function writeColour(share: number, colours: { [at: number]: number }, pl
 
 /** A share, to two figures. */
 export const percent = (share: number): string =>
-  share > 0 && share < 1e-4 ? 'under 0.01%' : `${Number((100 * share).toPrecision(2))}%`;
+  share > 0 && share < 1e-4 ? 'under 0.01%' : `${toDigits(100 * share, 2)}%`;
 
 /** To three figures. */
 export function figure(value: number): string {

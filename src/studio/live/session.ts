@@ -1,6 +1,7 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
 import type { Tool } from '../../core/hand.ts';
 import { clamp } from '../../core/numbers.ts';
+import { DEFAULT_FPS, watchableFps } from '../../viewer/stated.ts';
 import type { SceneDocument } from '../document.ts';
 import { isInterrupt } from '../engine/engine.ts';
 import { type Playback, playsUnasked, SPEEDS, speed, speedKey } from '../ui/playback.ts';
@@ -15,8 +16,6 @@ import { type Rival, rivalsOf } from './rivals.ts';
 import type { Moment, Overlay } from './types.ts';
 import { type Spot, Viewpoint } from './viewpoint.ts';
 
-/** Particles may be in any units. Outside these rates a scene plays at the usual one, as in the viewer. */
-const WATCHABLE_FPS = { least: 1, most: 240, usual: 30 };
 /** A run that is behind the clock catches up by no more than this. */
 const MOST_DEBT_MS = 50;
 /** Steps that are asked for faster than they are taken add up, to this many frames. */
@@ -95,7 +94,7 @@ export class Session implements Playback {
   }
 
   get fps(): number {
-    return this.show.peek()?.facts.fps ?? WATCHABLE_FPS.usual;
+    return this.show.peek()?.facts.fps ?? DEFAULT_FPS;
   }
 
   /** Runs the scene, again whenever it or a choice changes. Gives the function that ends that. */
@@ -224,8 +223,7 @@ export class Session implements Playback {
 
   private async keepPlaying(turn: number): Promise<void> {
     const show = this.show.peek();
-    const { least, most, usual } = WATCHABLE_FPS;
-    const pace = this.fps < least || this.fps > most ? usual : this.fps;
+    const pace = watchableFps(this.fps);
     for (let due = performance.now(); show && turn === this.turn && !this.waiting.peek(); ) {
       const next = (this.entry.peek()?.frame ?? 0) + 1;
       const isNew = next > show.history.newest.frame;

@@ -3,11 +3,11 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Generation, Series } from '../../records/types.ts';
-import { countText } from '../ui/words.ts';
 import { type Drawing, draw } from './drawing.ts';
 import { change } from './place.ts';
 import { familyName, fitnessText } from './words.ts';
 import './chart.css';
+import { inFull } from '../../formats/words.ts';
 
 /** In pixels: how near the pointer must come to a point, and how far it must go for a press to be a drag. */
 const REACH = 60;
@@ -52,7 +52,7 @@ function Tip({ spot: { of, point }, drawing, width }: { spot: Spot; drawing: Dra
       <span class="ring" style={{ left: `${left}px`, top: `${top}px` }} />
       <div class="tip" style={{ ...side, top: `${top}px` }}>
         <strong>{familyName(of)}</strong>
-        <span>{`Generation ${countText(point.number)}, fitness ${fitnessText(point.fitness)}`}</span>
+        <span>{`Generation ${inFull(point.number)}, fitness ${fitnessText(point.fitness)}`}</span>
         <span class="muted">{[`Run ${of.runId}`, of.label].filter(Boolean).join(': ')}</span>
       </div>
     </>

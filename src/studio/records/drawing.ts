@@ -1,5 +1,6 @@
 // Draws the curves, and says where their points are.
 import { dot, line, plot } from '@observablehq/plot';
+import { inFull } from '../../formats/words.ts';
 import type { Series } from '../../records/types.ts';
 
 const PALETTE = [
@@ -87,7 +88,7 @@ export function draw(series: Series[], colors: Map<number, string>, width: numbe
       domain: numbers,
       inset: 8,
       ticks: Math.min(span, width / 90),
-      tickFormat: (number: number) => (Number.isInteger(number) ? number.toLocaleString('en') : ''),
+      tickFormat: (number: number) => (Number.isInteger(number) ? inFull(number) : ''),
     },
     y: {
       label: 'Fitness',

@@ -2,8 +2,8 @@
 // refusal as an error.
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import { counted } from '../../formats/words.ts';
 import type { Family, Generation, Named, Run } from '../../records/types.ts';
-import { counted } from '../ui/words.ts';
 import { ask } from './dialog.tsx';
 import { NAMES, type NameKind, useNames } from './filters.tsx';
 import { amend, LONGEST_NAME } from './place.ts';

@@ -1,10 +1,11 @@
 // Fitness by generation for the chosen families, over a table of their generations.
 import { ZoomOut } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { inFull } from '../../formats/words.ts';
 import type { Family, FamilyQuery, Generation } from '../../records/types.ts';
 import { hrefOf } from '../route.ts';
 import { Button } from '../ui/button.tsx';
-import { countText } from '../ui/words.ts';
+import { timeText } from '../ui/time-text.ts';
 import { Chart } from './chart.tsx';
 import { COLORS, colorsOf } from './drawing.ts';
 import { FamilyFilters, familyFilter } from './filters.tsx';
@@ -13,7 +14,7 @@ import { GenerationLink } from './lists.tsx';
 import { change, place } from './place.ts';
 import { client } from './server.ts';
 import { type Column, Failure, Pager, pagingOf, Table } from './table.tsx';
-import { familyName, timeText } from './words.ts';
+import { familyName } from './words.ts';
 
 const ROWS = 10;
 /** In a series. It is about one for each pixel or two. */
@@ -103,7 +104,7 @@ const COLUMNS: Column<Generation, 'id' | 'number' | 'fitness'>[] = [
   { title: 'Family', cell: familyName },
   { title: 'Run', kind: 'number', minor: true, cell: ({ runId }) => runId },
   { title: 'Recorded', sort: 'id', kind: 'number', minor: true, cell: ({ createdAt }) => timeText(createdAt) },
-  { title: 'Generation', sort: 'number', kind: 'number', cell: ({ number }) => countText(number) },
+  { title: 'Generation', sort: 'number', kind: 'number', cell: ({ number }) => inFull(number) },
   { title: 'Fitness', sort: 'fitness', kind: 'number', cell: (row) => <GenerationLink {...row} /> },
 ];
 
@@ -154,7 +155,7 @@ export function FitnessView({ chosen }: { chosen?: Generation }): JSX.Element {
                 <Chart series={plot.series} colors={plot.colors} chosen={chosen} />
                 <p class="muted">
                   Click a point to see its genome, or drag to zoom.
-                  {plot.runsLeftOut > 0 && ` Older runs that are not drawn: ${countText(plot.runsLeftOut)}.`}
+                  {plot.runsLeftOut > 0 && ` Older runs that are not drawn: ${inFull(plot.runsLeftOut)}.`}
                 </p>
               </div>
               <Generations familyId={plot.familyId} span={span} />

@@ -1,18 +1,19 @@
 import { Download, Trash2, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { counted, inFull } from '../../formats/words.ts';
 import type { Run, WholeGeneration } from '../../records/types.ts';
 import { Button } from '../ui/button.tsx';
 import { lazy } from '../ui/lazy.tsx';
 import { saveFile } from '../ui/save-file.ts';
-import { counted, countText } from '../ui/words.ts';
+import { timeText } from '../ui/time-text.ts';
 import { deleteGeneration, deleteRun } from './edits.tsx';
 import type { Answer } from './following.ts';
 import { change } from './place.ts';
 import type { Preview as LoadedPreview } from './preview.tsx';
 import { client } from './server.ts';
 import { Failure } from './table.tsx';
-import { familyName, fitnessText, timeText } from './words.ts';
+import { familyName, fitnessText } from './words.ts';
 
 /** Of a genome's characters. A browser is slow to lay out megabytes of text. */
 const MOST_SHOWN = 20_000;
@@ -97,7 +98,7 @@ export function GenerationPanel({ answer: { value, error } }: { answer: Answer<C
   const generation = value?.generation;
   // On a narrow screen it is below the rest.
   useEffect(() => panel.current?.scrollIntoView({ block: 'nearest' }), [generation?.id]);
-  const title = generation ? `${familyName(generation)}, generation ${countText(generation.number)}` : 'Generation';
+  const title = generation ? `${familyName(generation)}, generation ${inFull(generation.number)}` : 'Generation';
   return (
     <aside ref={panel} class="panel" aria-label="The chosen generation">
       <div class="panel-heading">

@@ -1,9 +1,9 @@
 // The tables of species, actions and families.
 import { Pencil, Play, Plus, Trash2 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { inFull } from '../../formats/words.ts';
 import type { Family, Named } from '../../records/types.ts';
 import { Button } from '../ui/button.tsx';
-import { countText } from '../ui/words.ts';
 import { deleteFamily, deleteName, editFamily, editName } from './edits.tsx';
 import { FamilyFilters, familyFilter, NAMES, type NameKind, SearchBox } from './filters.tsx';
 import { useRecords } from './following.ts';
@@ -24,7 +24,7 @@ export function GenerationLink({ id, fitness }: { id: number; fitness: number })
 }
 
 const TALLY: Column<Named | Family, 'generations' | 'bestFitness'>[] = [
-  { title: 'Generations', sort: 'generations', kind: 'number', minor: true, cell: (row) => countText(row.generations) },
+  { title: 'Generations', sort: 'generations', kind: 'number', minor: true, cell: (row) => inFull(row.generations) },
   {
     title: 'Best fitness',
     sort: 'bestFitness',
@@ -53,7 +53,7 @@ const nameColumns = (kind: NameKind): Column<Named, 'id' | 'name' | 'families' |
     sort: 'families',
     kind: 'number',
     minor: true,
-    cell: ({ id, families }) => <a href={linkTo({ view: 'families', [kind]: id })}>{countText(families)}</a>,
+    cell: ({ id, families }) => <a href={linkTo({ view: 'families', [kind]: id })}>{inFull(families)}</a>,
   },
   ...TALLY,
   {
@@ -92,7 +92,7 @@ const FAMILY_COLUMNS: Column<Family, 'id' | 'species' | 'action' | 'runs' | 'gen
   ID,
   { title: 'Species', sort: 'species', cell: ({ id, species }) => plotLink(id, species) },
   { title: 'Action', sort: 'action', cell: ({ id, action }) => plotLink(id, action) },
-  { title: 'Runs', sort: 'runs', kind: 'number', minor: true, cell: ({ runs }) => countText(runs) },
+  { title: 'Runs', sort: 'runs', kind: 'number', minor: true, cell: ({ runs }) => inFull(runs) },
   ...TALLY,
   {
     title: 'Tools',

@@ -1,9 +1,9 @@
 // The records' page: its views in tabs, beside the generation that is on show.
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { counted } from '../../formats/words.ts';
 import { hrefOf } from '../route.ts';
 import { Tabs } from '../ui/tabs.tsx';
-import { counted, countText } from '../ui/words.ts';
 import { Dialog } from './dialog.tsx';
 import { FitnessView } from './fitness-view.tsx';
 import { arriving, follow, recorded, trouble, useRecords } from './following.ts';
@@ -13,11 +13,11 @@ import { place, VIEWS, type View, visit } from './place.ts';
 import { hasRecords } from './server.ts';
 import { familyName } from './words.ts';
 import './records.css';
+import { inFull } from '../../formats/words.ts';
 
 function Status(): JSX.Element | undefined {
   const [newest, total] = [arriving.value, recorded.value];
-  if (newest)
-    return <p class="arriving">{`Recording ${familyName(newest)}, generation ${countText(newest.number)}`}</p>;
+  if (newest) return <p class="arriving">{`Recording ${familyName(newest)}, generation ${inFull(newest.number)}`}</p>;
   return total ? <p class="muted">{counted(total, 'generation')}</p> : undefined;
 }
 

@@ -2,9 +2,9 @@
 import { ArrowDown, ArrowUp, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { inFull } from '../../formats/words.ts';
 import type { Page } from '../../records/types.ts';
 import { Button } from '../ui/button.tsx';
-import { countText } from '../ui/words.ts';
 import type { Answer } from './following.ts';
 import { amend, change, place } from './place.ts';
 
@@ -65,12 +65,12 @@ export function Pager({ noun, field, limit, total }: PagerProps): JSX.Element | 
       onClick={() => change(choice(to))}
     />
   );
-  const [first, end] = [(page - 1) * limit + 1, page * limit].map((row) => countText(Math.min(row, total)));
+  const [first, end] = [(page - 1) * limit + 1, page * limit].map((row) => inFull(Math.min(row, total)));
   return (
     <div class="pager">
       {turn('First', ChevronFirst, 1)}
       {turn('Previous', ChevronLeft, page - 1)}
-      <span class="muted">{`${first}–${end} of ${countText(total)}`}</span>
+      <span class="muted">{`${first}–${end} of ${inFull(total)}`}</span>
       {turn('Next', ChevronRight, page + 1)}
       {turn('Last', ChevronLast, last)}
     </div>

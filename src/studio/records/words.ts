@@ -3,7 +3,4 @@ export function fitnessText(fitness: number): string {
   return size !== 0 && (size < 0.01 || size >= 1e7) ? fitness.toExponential(2) : fitness.toFixed(3);
 }
 
-export const timeText = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
 export const familyName = ({ species, action }: { species: string; action: string }): string => `${species} ${action}`;

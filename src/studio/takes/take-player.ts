@@ -1,5 +1,6 @@
 import { batch, effect, signal } from '@preact/signals';
 import { Viewer } from '../../viewer/index.ts';
+import { DEFAULT_FPS } from '../../viewer/stated.ts';
 import { type Playback, playsUnasked, speed } from '../ui/playback.ts';
 
 /** Plays a GLB in a canvas, under the transport's control. */
@@ -15,7 +16,7 @@ export class TakePlayer implements Playback {
   private request = 0;
 
   get fps(): number {
-    return this.viewer?.fps ?? 30;
+    return this.viewer?.fps ?? DEFAULT_FPS;
   }
 
   /** Gives the function that lets the canvas go. Throws if the browser has no WebGL2. */

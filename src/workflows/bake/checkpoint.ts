@@ -7,6 +7,7 @@ import type { Simulation } from '../../core/world.ts';
 import { batches, FrameSpool } from '../../formats/storage/frame-spool.ts';
 import type { Mark } from '../../formats/storage/parcel.ts';
 import type { Journal, Storage } from '../../formats/storage/storage.ts';
+import { checkWritable } from '../../formats/storage/storage.ts';
 import type { Disk, Host } from '../host.ts';
 import type { OpenScene } from '../open-scene.ts';
 import { AFRESH } from '../outputs/checkpoint-file.ts';
@@ -81,7 +82,7 @@ export class BakeCheckpoint {
   async open(resume = false): Promise<void> {
     const { disk, path } = this;
     const { warn } = this.opened;
-    for (const file of [path, framesOf(path)]) await (await this.storage.create(file)).discard();
+    for (const file of [path, framesOf(path)]) await checkWritable(this.storage, file);
     const exists = await disk.hasFile(path);
     if (resume && exists) {
       this.savedAt = path;

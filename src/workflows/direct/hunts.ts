@@ -2,6 +2,7 @@
 import type { SearchField, Tuning } from '../../core/directing.ts';
 import { badInput, GambolError } from '../../core/errors.ts';
 import { sum } from '../../core/numbers.ts';
+import { toDigits } from '../../formats/words.ts';
 import type { JobQueue } from '../../jobs/queue/types.ts';
 import { Hunt, type HuntSettings } from '../../search/mcmc/hunt.ts';
 import type { Host } from '../host.ts';
@@ -90,7 +91,7 @@ export function ratesOf(hunts: Hunt[]): SearchRates {
   return {
     ...rateOver(hunts.flatMap(({ rungs }) => rungs)),
     chains: hunts[0].rungs.map(({ temperature }, index) => ({
-      temperature: Number(temperature.toPrecision(4)),
+      temperature: toDigits(temperature, 4),
       ...rateOver(hunts.map(({ rungs }) => rungs[index])),
     })),
   };

@@ -1,6 +1,7 @@
 // The course of a search, as a plot and as a table.
 import { textCell } from '../../formats/csv.ts';
 import { figure, type Panel } from '../../formats/plot/figure.ts';
+import { inFull, toDigits } from '../../formats/words.ts';
 import { RULED_OUT } from '../../search/mcmc/draw.ts';
 import type { Hunt } from '../../search/mcmc/hunt.ts';
 
@@ -26,14 +27,14 @@ function heatColour(share: number): string {
 function panelOf({ name, hunt: { history, rungs, takes, simulations } }: NamedHunt): Panel {
   const last = rungs.length - 1;
   const chains = rungs.map(({ temperature }, rung): Panel['series'][number] => ({
-    name: rung === 0 || rung === last ? `T = ${Number(temperature.toPrecision(2))}` : undefined,
+    name: rung === 0 || rung === last ? `T = ${toDigits(temperature, 2)}` : undefined,
     points: history.points.map((point) => [point.simulations, shown(point.chains[rung])]),
     style: 'faint',
     colour: heatColour(rung / Math.max(last, 1)),
   }));
   const closest = history.points.map((point): [number, number] => [point.simulations, shown(point.closest)]);
   return {
-    title: `${name}: ${takes.length > 0 ? 'met' : 'not met'}, ${simulations.toLocaleString('en')} simulations`,
+    title: `${name}: ${takes.length > 0 ? 'met' : 'not met'}, ${inFull(simulations)} simulations`,
     xLabel: 'Simulations',
     yLabel: 'Total miss',
     xIncludes: [0],

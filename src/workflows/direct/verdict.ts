@@ -1,6 +1,7 @@
 // What the replay showed. The search's own opinion of a take counts for nothing here.
 import type { Ending, Verdict } from '../../core/directing.ts';
 import { GambolError } from '../../core/errors.ts';
+import { counted } from '../../formats/words.ts';
 import { plausibilityOf, RULED_OUT } from '../../search/mcmc/draw.ts';
 import type { Hunt } from '../../search/mcmc/hunt.ts';
 import type { BakeReport } from '../types.ts';
@@ -48,7 +49,6 @@ export function notMet(missed: string[], hunts: Hunt[]): GambolError {
     missed.length > MOST_LINES
       ? [...missed.slice(0, MOST_LINES - 1), `and ${missed.length - MOST_LINES + 1} more`]
       : missed;
-  const count = simulationsOf(hunts);
-  const lead = `after ${count.toLocaleString('en')} simulation${count === 1 ? '' : 's'}, these goals are still missed:`;
+  const lead = `after ${counted(simulationsOf(hunts), 'simulation')}, these goals are still missed:`;
   return new GambolError('goal-not-met', [lead, ...shown.map((line) => `  ${line}`), adviceFor(hunts)].join('\n'));
 }

@@ -3,7 +3,7 @@ import { GambolError } from '../../core/errors.ts';
 import type { Facts } from '../../core/world.ts';
 import { addClips } from '../../formats/glb/edit/add-clips.ts';
 import { printScene } from '../../formats/json/print.ts';
-import { MemoryStorage, type Storage } from '../../formats/storage/storage.ts';
+import { checkWritable, collectBytes, MemoryStorage, writeWhole } from '../../formats/storage/storage.ts';
 import { noSkeleton } from '../../worlds/creature/body/read-figure.ts';
 import { describeScene } from '../../worlds/creature/describe.ts';
 import { sketchOf } from '../../worlds/creature/sketch.ts';
@@ -29,21 +29,8 @@ const sceneFile = ({ scene, creature, sceneFor }: OpenCreature, path: string): U
 async function bodyPicture(host: Host, { file, creature }: OpenCreature, size?: [number, number]): Promise<Uint8Array> {
   const render = await host.openRenderer();
   const glb = await addClips(file.bytes, file.readSibling, [], { replace: true });
-  const memory = new MemoryStorage();
-  const picture = await memory.create('png');
-  await render(glb, [{ format: 'png', write: picture.write }], { size, sketch: sketchOf(creature), onProgress() {} });
-  await picture.commit();
-  return memory.files.get('png') as Uint8Array;
-}
-
-async function save(storage: Storage, path: string, bytes: Uint8Array): Promise<void> {
-  const file = await storage.create(path);
-  try {
-    await file.write(bytes);
-    await file.commit();
-  } finally {
-    await file.discard();
-  }
+  const options = { size, sketch: sketchOf(creature), onProgress() {} };
+  return collectBytes((write) => render(glb, [{ format: 'png', write }], options));
 }
 
 /** Every path is tried before any is written. Scenes go first, so that a missing browser costs only the picture. */
@@ -53,11 +40,11 @@ async function writeOutputs(host: Host, found: OpenCreature, options: InspectOpt
   const memory = new MemoryStorage();
   const storage = disk?.openStorage() ?? memory;
   const paths = await choosePaths(options.outputs, found.opened, disk);
-  for (const path of paths) await (await storage.create(path)).discard();
+  for (const path of paths) await checkWritable(storage, path);
   const outputs: { path: string; bytes: number }[] = [];
   for (const path of paths.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b)))) {
     const bytes = isPicture(path) ? await bodyPicture(host, found, options.pictureSize) : sceneFile(found, path);
-    await save(storage, path, bytes);
+    await writeWhole(storage, path, bytes);
     outputs.push({ path, bytes: bytes.length });
   }
   return { outputs, ...(!disk && { files: memory.files }) };

@@ -1,5 +1,6 @@
 import { badInput, GambolError } from '../../core/errors.ts';
 import type { Storage } from '../../formats/storage/storage.ts';
+import { checkWritable, writeWhole } from '../../formats/storage/storage.ts';
 import type { Host, Source } from '../host.ts';
 import { isSupplied, withSuppliedFiles } from '../sources.ts';
 import type { BakeOptions } from '../types.ts';
@@ -34,7 +35,7 @@ export class CheckpointFile {
   async open(host: Host, options: BakeOptions, willSave = true): Promise<Source | undefined> {
     const { path } = this;
     const disk = options.inMemory ? undefined : host.disk;
-    if (willSave && path !== undefined) await (await this.storage.create(path)).discard();
+    if (willSave && path !== undefined) await checkWritable(this.storage, path);
     const exists = path !== undefined && (disk ? await disk.hasFile(path) : isSupplied(options.files, path));
     if (options.resume && exists) {
       this.savedAt = path;
@@ -56,13 +57,7 @@ export class CheckpointFile {
   async save(state: () => object): Promise<void> {
     if (this.path === undefined) return;
     try {
-      const file = await this.storage.create(this.path);
-      try {
-        await file.write(new TextEncoder().encode(`${JSON.stringify(state())}\n`));
-        await file.commit();
-      } finally {
-        await file.discard();
-      }
+      await writeWhole(this.storage, this.path, new TextEncoder().encode(`${JSON.stringify(state())}\n`));
       this.savedAt = this.path;
     } catch (error) {
       if (!(error instanceof GambolError)) throw error;

@@ -4,6 +4,7 @@ import { log } from '../../core/exponential.ts';
 import { fraction, most, sum, times } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
 import { figure, type Panel } from '../../formats/plot/figure.ts';
+import { inFull, toDigits } from '../../formats/words.ts';
 import { nextState } from '../../search/mcmc/metropolis.ts';
 import type { Experiment } from './experiment.ts';
 
@@ -70,7 +71,7 @@ function panelOf({ step, hastings, samples, belowHalf, histogram }: Row, highest
     yIncludes: [highest],
     series: [
       {
-        name: `${samples.toLocaleString('en')} samples`,
+        name: `${inFull(samples)} samples`,
         points: bars,
         style: 'bars',
         colour: hastings === 'ignored' ? '#d55e00' : undefined,
@@ -84,7 +85,7 @@ function tableOf(rows: Row[]): string {
   const lines = rows.flatMap(({ proposal, hastings, samples, histogram }) =>
     histogram.map((height, bin) => {
       const x = (bin + 0.5) / histogram.length;
-      return `${[proposal, hastings, samples, x, height, Number(density(x).toPrecision(12))].join()}\n`;
+      return `${[proposal, hastings, samples, x, height, toDigits(density(x), 12)].join()}\n`;
     }),
   );
   return `proposal,hastings,samples,x,density,trueDensity\n${lines.join('')}`;

@@ -3,7 +3,7 @@ import { badInput } from '../../../core/errors.ts';
 import { clamp, sum } from '../../../core/numbers.ts';
 import type { Deformable, Stage } from '../../../core/take.ts';
 import type { WriterOptions } from '../../take-writer.ts';
-import { formatBytes } from '../budget.ts';
+import { formatBytesUp, toDigits } from '../../words.ts';
 import { GLB_LIMIT, jsonBytes } from '../document.ts';
 import type { OpenClip } from '../open-clip.ts';
 import { primitiveBytes } from '../primitives.ts';
@@ -50,8 +50,8 @@ export class MorphBudget {
     const least = this.bytesWith(2, stage.frames);
     if (least > this.limit)
       throw badInput(
-        `a size budget of ${formatBytes(this.limit)} is too small for this mesh and its images. ` +
-          `Allow at least ${formatBytes(least)}.`,
+        `a size budget of ${formatBytesUp(this.limit)} is too small for this mesh and its images. ` +
+          `Allow at least ${formatBytesUp(least)}.`,
         { file: path },
       );
   }
@@ -93,9 +93,9 @@ export class MorphBudget {
     const whole = Math.min(MOST_TARGETS, clip.frames);
     const fix =
       targets.length < whole
-        ? `A size budget of ${formatBytes(this.bytesWith(whole))} allows ${whole}.`
+        ? `A size budget of ${formatBytesUp(this.bytesWith(whole))} allows ${whole}.`
         : 'Bake a shorter take, or write a .ply sequence.';
-    const millimetres = Number((1000 * error).toPrecision(2));
+    const millimetres = toDigits(1000 * error, 2);
     warn(
       `${path}: with ${targets.length} morph targets, vertices are up to ${millimetres} mm from where they were simulated. ${fix}`,
     );

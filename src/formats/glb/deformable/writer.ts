@@ -5,11 +5,11 @@ import { unitNormals } from '../../../geometry/normals.ts';
 import { joinParts } from '../../deformed-mesh.ts';
 import type { ScratchFile } from '../../storage/storage.ts';
 import type { OpenWriter, TakeWriter, WriterOptions, WrittenOutput } from '../../take-writer.ts';
-import { GlbDocument } from '../document.ts';
+import type { GlbDocument } from '../document.ts';
 import { Materials } from '../materials.ts';
 import { frameTimes, OneClip } from '../one-clip.ts';
 import { OpenClip } from '../open-clip.ts';
-import { checkFinite, type GlbOutput, openSpooledOutput, outOfRoom, topLevel } from '../output.ts';
+import { checkFinite, type GlbOutput, openGlbOutput, outOfRoom, topLevel } from '../output.ts';
 import { addPrimitive } from '../primitives.ts';
 import { addProps } from '../props.ts';
 import { MorphBudget } from './morph-budget.ts';
@@ -39,7 +39,7 @@ interface Parts extends GlbOutput {
 class DeformableWriter implements TakeWriter {
   readonly needs: FramePart[] = ['deformation'];
   private readonly parts: Parts;
-  private readonly document = new GlbDocument();
+  private readonly document: GlbDocument;
   private readonly clip: OpenClip;
   private readonly budget: MorphBudget;
   private readonly materials: number[];
@@ -54,6 +54,7 @@ class DeformableWriter implements TakeWriter {
   constructor(parts: Parts) {
     const { stage, deformable, budget } = parts;
     this.parts = parts;
+    this.document = parts.document;
     this.clip = new OpenClip(stage, stage.props);
     this.firstBottom = stage.bounds.min[1];
     this.ownBoxes = stage.props.map((prop) => pointBounds(joinParts(prop.parts).positions));
@@ -85,43 +86,41 @@ class DeformableWriter implements TakeWriter {
     await this.start.fitter.add({ positions, normals: unitNormals(normals) }, this.propBoxes);
   }
 
-  async finish(): Promise<WrittenOutput> {
-    const { path, stage, deformable, file, scratch } = this.parts;
-    const { document } = this;
-    try {
-      const { positions } = this.rest;
-      const deformation = { positions, normals: new Float32Array(positions.length) };
-      if (!this.start) await this.write({ index: 0, time: 0, poses: [], deformation });
-      const { first, fitter, tolerance } = this.start as NonNullable<typeof this.start>;
-      const { frames } = this.clip;
-      const goal = this.budget.goalFor(tolerance);
-      const morphs = await fitter.fit(goal);
-      this.budget.warnIfCoarse(morphs, goal);
-
-      const loops = deformable.loops && frames === stage.frames;
-      const { targets, weights } = morphs;
-      if (loops) weights.copyWithin(weights.length - targets.length, 0, targets.length);
-      const node = this.addNode(first, targets);
-      const clip = new OneClip(document, this.clip);
-      if (targets.length > 0) clip.add(node, 'weights', frameTimes(frames, stage.fps), weights);
-      const animation = clip.finish(`${stage.name ?? 'take'}${loops ? '-loop' : ''}`, node);
-      const facts = {
-        fps: stage.fps,
-        frames,
-        bounds: this.boundsFor(goal),
-        view: stage.view,
-        deformable: { node, loops },
-      };
-      const bytes = await document.writeTo(file, scratch, topLevel(document, facts, [animation]));
-      await file.commit();
-      return { path, bytes };
-    } finally {
-      await this.abort();
-    }
+  finish(): Promise<WrittenOutput> {
+    return this.parts.finish(() => this.complete());
   }
 
-  async abort(): Promise<void> {
-    for (const file of [this.parts.file, this.parts.scratch, this.parts.spool]) await file.discard();
+  abort(): Promise<void> {
+    return this.parts.abort();
+  }
+
+  /** Fits the morph targets, adds the mesh and its clip, and gives the top level of the JSON. */
+  private async complete(): Promise<object> {
+    const { stage, deformable, document } = this.parts;
+    const { positions } = this.rest;
+    const deformation = { positions, normals: new Float32Array(positions.length) };
+    if (!this.start) await this.write({ index: 0, time: 0, poses: [], deformation });
+    const { first, fitter, tolerance } = this.start as NonNullable<typeof this.start>;
+    const { frames } = this.clip;
+    const goal = this.budget.goalFor(tolerance);
+    const morphs = await fitter.fit(goal);
+    this.budget.warnIfCoarse(morphs, goal);
+
+    const loops = deformable.loops && frames === stage.frames;
+    const { targets, weights } = morphs;
+    if (loops) weights.copyWithin(weights.length - targets.length, 0, targets.length);
+    const node = this.addNode(first, targets);
+    const clip = new OneClip(document, this.clip);
+    if (targets.length > 0) clip.add(node, 'weights', frameTimes(frames, stage.fps), weights);
+    const animation = clip.finish(`${stage.name ?? 'take'}${loops ? '-loop' : ''}`, node);
+    const facts = {
+      fps: stage.fps,
+      frames,
+      bounds: this.boundsFor(goal),
+      view: stage.view,
+      deformable: { node, loops },
+    };
+    return topLevel(document, facts, [animation]);
   }
 
   /** A viewer puts its floor under the bounds. Cloth that sank below where they began has none, and so gets room to hang. */
@@ -160,10 +159,10 @@ class DeformableWriter implements TakeWriter {
 export const deformableWriter =
   (deformable: Deformable): OpenWriter =>
   (path, stage, storage, options) =>
-    openSpooledOutput(
+    openGlbOutput(
       path,
       stage,
       storage,
       options,
-      (output, spool) => new DeformableWriter({ ...output, deformable, options, spool }),
+      async (output) => new DeformableWriter({ ...output, deformable, options, spool: await output.openSpool() }),
     );

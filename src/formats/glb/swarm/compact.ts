@@ -2,8 +2,8 @@ import { badInput } from '../../../core/errors.ts';
 import { clamp, fraction } from '../../../core/numbers.ts';
 import type { Points } from '../../../core/take.ts';
 import { gather } from '../../../geometry/mesh-edit.ts';
+import { formatBytesUp } from '../../words.ts';
 import { roundTime } from '../animation.ts';
-import { formatBytes } from '../budget.ts';
 import type { SwarmForm, SwarmOutput } from './form.ts';
 import { keyBytes, quantise } from './quantise.ts';
 
@@ -29,7 +29,7 @@ function planThinning(
   const fewest = Math.min(swarm.count, THINNING.particles);
   if (bytesOf(fewest, steps || 1) > room)
     throw badInput(
-      `the size budget is too small for these particles. Allow at least ${formatBytes(limit + bytesOf(fewest, steps || 1) - room)}.`,
+      `the size budget is too small for these particles. Allow at least ${formatBytesUp(limit + bytesOf(fewest, steps || 1) - room)}.`,
       { file: path },
     );
   let [count, stride] = [swarm.count, 1];
@@ -41,7 +41,7 @@ function planThinning(
   if (kept.some(Boolean))
     warn(
       `${path}: to fit the size budget it keeps ${kept.filter(Boolean).join(' and ')}. ` +
-        `A budget of ${formatBytes(limit + bytesOf(swarm.count, 1) - room)} keeps everything.`,
+        `A budget of ${formatBytesUp(limit + bytesOf(swarm.count, 1) - room)} keeps everything.`,
     );
   return { count, stride };
 }
@@ -97,10 +97,10 @@ export class CompactForm implements SwarmForm {
   }
 
   private addKey(): Promise<void> {
-    const { stage, document, scratch } = this.parts;
+    const { stage, document, flush } = this.parts;
     this.times.push((this.frames - 1) / stage.fps);
     this.keys.push(document.addView(quantise(this.latest)));
-    return document.spool(scratch);
+    return flush();
   }
 
   private addNode(): void {

@@ -1,7 +1,6 @@
 import type { Points, Swarm } from '../../../core/take.ts';
 import type { ScratchFile } from '../../storage/storage.ts';
 import type { WriterOptions } from '../../take-writer.ts';
-import type { GlbDocument } from '../document.ts';
 import type { Materials } from '../materials.ts';
 import type { OneClip } from '../one-clip.ts';
 import type { GlbOutput } from '../output.ts';
@@ -13,7 +12,6 @@ export const SWARM_VERSION = 1;
 export interface SwarmOutput extends GlbOutput, WriterOptions {
   swarm: Swarm;
   limit: number;
-  document: GlbDocument;
   materials: Materials;
   /** For frames that wait until the take is over. */
   spool: ScratchFile;

@@ -2,7 +2,7 @@ import type { ModelPart, Points, Swarm } from '../../../core/take.ts';
 import { longestSide } from '../../../geometry/mesh-measure.ts';
 import type { ShadedMesh } from '../../../geometry/normals.ts';
 import { sphereMesh } from '../../../geometry/solids.ts';
-import { formatBytes } from '../budget.ts';
+import { formatBytesUp, toDigits } from '../../words.ts';
 import { jsonBytes } from '../document.ts';
 import { frameTimes, type OneClip } from '../one-clip.ts';
 import { addPrimitive, primitiveBytes } from '../primitives.ts';
@@ -48,14 +48,14 @@ export class NodeForm implements SwarmForm {
   }
 
   async finish(clip: OneClip, room: number): Promise<{ facts: object; node: number }> {
-    const { stage, swarm, document, scratch } = this.parts;
+    const { stage, swarm, document, flush } = this.parts;
     const floor = await this.toleranceFor(room - nodeBytes(swarm));
     const everyFrame = frameTimes(this.frames, stage.fps);
     const meshOf = this.meshStore();
     const node = document.count('nodes');
     for (let id = 0; id < swarm.count; id++) {
       const { times, values } = await this.keysOf(id, floor);
-      const radius = Number(swarm.radii[id].toPrecision(7));
+      const radius = toDigits(swarm.radii[id], 7);
       document.add('nodes', {
         name: swarm.names?.get(id) ?? `particle-${id}`,
         mesh: meshOf(id),
@@ -64,7 +64,7 @@ export class NodeForm implements SwarmForm {
       });
       const isFull = times.length === everyFrame.length && times.every((time, key) => time === everyFrame[key]);
       clip.add(node + id, 'translation', isFull ? everyFrame : times, values);
-      await document.spool(scratch);
+      await flush();
     }
     const links = swarm.links?.length ? document.addAccessor(swarm.links, 'SCALAR') : undefined;
     return { facts: { count: swarm.count, links }, node };
@@ -85,8 +85,8 @@ export class NodeForm implements SwarmForm {
     let tolerance = 100 * TOLERANCE.stage * (longestSide(stage.bounds) || swarm.radii[0]);
     while (Number.isFinite(tolerance) && (await bytesAt(tolerance)) > room) tolerance *= 3;
     warn(
-      `${path}: to fit the size budget, paths stray by up to ${Number(tolerance.toPrecision(2))} along each axis. ` +
-        `A budget of ${formatBytes(limit + whole - room)} keeps them exact.`,
+      `${path}: to fit the size budget, paths stray by up to ${toDigits(tolerance, 2)} along each axis. ` +
+        `A budget of ${formatBytesUp(limit + whole - room)} keeps them exact.`,
     );
     return tolerance;
   }

@@ -1,13 +1,12 @@
 import { GambolError } from '../../../core/errors.ts';
 import type { Frame, Points, Swarm } from '../../../core/take.ts';
 import { longestSide } from '../../../geometry/mesh-measure.ts';
-import type { ScratchFile } from '../../storage/storage.ts';
 import type { OpenWriter, TakeWriter, WriterOptions } from '../../take-writer.ts';
-import { GLB_LIMIT, GlbDocument, jsonBytes } from '../document.ts';
+import { GLB_LIMIT, jsonBytes } from '../document.ts';
 import { Materials } from '../materials.ts';
 import { OneClip } from '../one-clip.ts';
 import { OpenClip } from '../open-clip.ts';
-import { checkFinite, type GlbOutput, openSpooledOutput, topLevel } from '../output.ts';
+import { checkFinite, type GlbOutput, openGlbOutput, topLevel } from '../output.ts';
 import { addProps } from '../props.ts';
 import { CompactForm } from './compact.ts';
 import { SWARM_VERSION, type SwarmForm } from './form.ts';
@@ -33,24 +32,19 @@ function checkRange(path: string, { index }: Frame, { positions }: Points): void
       );
 }
 
-function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptions, spool: ScratchFile): TakeWriter {
-  const { path, stage, budget, file, scratch } = output;
-  const document = new GlbDocument();
+async function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptions): Promise<TakeWriter> {
+  const { path, stage, budget, document } = output;
   const materials = new Materials(document);
   addProps(document, materials, budget.props, { share: true });
   const props = new OpenClip(stage, stage.props);
   const limit = Math.min(GLB_LIMIT, options.maxBytes ?? document.bytes + DEFAULT_BYTES);
   const fixed = JSON_BYTES.fixed + jsonBytes(stage.name ?? '') + JSON_BYTES.mover * stage.props.length;
   const room = (): number => limit - document.bytes - fixed;
-  const parts = { ...output, ...options, swarm, limit, document, materials, spool };
+  const parts = { ...output, ...options, swarm, limit, materials, spool: await output.openSpool() };
   const hasNodes = swarm.count <= MOST_NODES && nodeBytes(swarm) + 16 * FEWEST_KEYS * swarm.count <= room();
   const form: SwarmForm = hasNodes ? new NodeForm(parts) : new CompactForm(parts, room());
-
   const firstSize = longestSide(stage.bounds);
 
-  const abort = async (): Promise<void> => {
-    for (const part of [file, scratch, spool]) await part.discard();
-  };
   return {
     needs: ['points'],
     async write(frame) {
@@ -60,8 +54,8 @@ function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptio
       props.add(frame);
       await form.add(points.positions);
     },
-    async finish() {
-      try {
+    finish: () =>
+      output.finish(async () => {
         if (props.frames === 0) throw new GambolError('failed', 'there is no frame to write.', { file: path });
         const clip = new OneClip(document, props);
         const { facts, node } = await form.finish(clip, room());
@@ -76,14 +70,9 @@ function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptio
           view,
           swarm: { version: SWARM_VERSION, node, look, dimensions, cell: box, spreads, ...facts },
         };
-        const bytes = await document.writeTo(file, scratch, topLevel(document, extras, [clip.finish(name, node)]));
-        await file.commit();
-        return { path, bytes };
-      } finally {
-        await abort();
-      }
-    },
-    abort,
+        return topLevel(document, extras, [clip.finish(name, node)]);
+      }),
+    abort: output.abort,
   };
 }
 
@@ -91,6 +80,4 @@ function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptio
 export const swarmWriter =
   (swarm: Swarm): OpenWriter =>
   (path, stage, storage, options) =>
-    openSpooledOutput(path, stage, storage, options, (output, spool) =>
-      createSwarmWriter(output, swarm, options, spool),
-    );
+    openGlbOutput(path, stage, storage, options, (output) => createSwarmWriter(output, swarm, options));

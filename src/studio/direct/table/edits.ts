@@ -1,5 +1,6 @@
 // What the table editor does to a scene. Each function changes the scene that it is given, as the user wrote it.
 import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import { toDigits } from '../../../formats/words.ts';
 import type { Goal, RegionShape } from '../../../worlds/table/goal-schema.ts';
 import type { TableSceneInput as Scene } from '../../../worlds/table/schema.ts';
 import { isSame } from '../changes.ts';
@@ -14,7 +15,7 @@ export const nameOf = ({ balls }: Scene, index: number): Ball => balls[index].na
 export const indexOf = ({ balls }: Scene, ball?: Ball): number =>
   typeof ball === 'number' ? ball : balls.findIndex(({ name }, index) => (name ?? `ball-${index}`) === ball);
 
-const tidy = (value: number): number => Number(value.toPrecision(10)) + 0;
+const tidy = (value: number): number => toDigits(value, 10) + 0;
 
 /** Gives a piece another position or size. */
 export function reshape(

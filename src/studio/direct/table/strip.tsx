@@ -2,6 +2,7 @@
 import { Trash2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import { toDigits } from '../../../formats/words.ts';
 import type { TableSceneInput } from '../../../worlds/table/schema.ts';
 import { Button, Segments } from '../../ui/button.tsx';
 import { Figure, gridBelow } from '../fields.tsx';
@@ -66,7 +67,7 @@ function Numbers({ editor, layout, piece }: StripProps & { piece: Piece }): JSX.
       {sort === 'ball' && (
         <Figure
           label="Speed"
-          value={Number(speed.toPrecision(4))}
+          value={toDigits(speed, 4)}
           min={0}
           step={gridBelow(layout.span / 10)}
           onChange={(to) => edit(editor.aimed(piece, to, angle, TYPED))}

@@ -1,6 +1,6 @@
 // What the controls call things. All of it comes from the schemas' names and descriptions.
 import { childOf, isRecord } from '../../../formats/json/path.ts';
-import { capital } from '../../ui/words.ts';
+import { capital, counted } from '../../../formats/words.ts';
 import { type Field, type Form, isNested } from './field.ts';
 
 const SPELLINGS: Record<string, string> = {
@@ -60,7 +60,7 @@ export const wordOf = (value: unknown): string => (value === null ? 'null' : Str
 
 /** A few words that tell an item of a list from the others. */
 export function summaryOf(form: Form, value: unknown): string {
-  if (Array.isArray(value)) return `${value.length} ${value.length === 1 ? 'item' : 'items'}`;
+  if (Array.isArray(value)) return counted(value.length, 'item');
   if (!isRecord(value)) return '';
   const parts = Object.entries(value).flatMap(([name, inner]) => {
     const field = form.type === 'group' ? (childOf(form.fields, name) as Field | undefined) : undefined;

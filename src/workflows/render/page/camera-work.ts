@@ -1,8 +1,9 @@
 // The camera for a take of props. Since the whole take is known, it is planned and then smoothed, and never lags.
 import { Box3, MathUtils, Vector3 } from 'three';
+import { median } from '../../../core/numbers.ts';
 import { HOLD } from '../../../viewer/clips.ts';
 import { bearing, type Subject } from '../../../viewer/framing.ts';
-import { blur, median, neighbours } from './series.ts';
+import { blur, neighbours } from './series.ts';
 import { distanceFor, type Shot, SLOPE, type Spot, shotOf, stageShot } from './shot.ts';
 import type { Player, Story } from './story.ts';
 

@@ -1,6 +1,7 @@
 // A creature's actions, one under another: a heading with the footfalls, then eight poses from each of two sides.
 // Lengths are in pixels of a sheet `FULL_WIDTH` wide, and are multiplied by `zoom`.
 import { MathUtils, Vector3 } from 'three';
+import { toDigits } from '../../../formats/words.ts';
 import type { View } from '../../../viewer/framing.ts';
 import type { Model } from '../../../viewer/model.ts';
 import { trackTileFor } from '../../../viewer/setting.ts';
@@ -93,7 +94,7 @@ function layOut(easel: Easel, actions: Action[], zoom: number): { sections: Sect
 }
 
 function describe({ duration, facts: { loop, speed, turnRate } }: Action, tile: number): string {
-  const figure = (value: number) => Number(value.toPrecision(3));
+  const figure = (value: number) => toDigits(value, 3);
   const parts = [loop ? `${duration.toFixed(2)} s a cycle` : `${duration.toFixed(2)} s, played once`];
   if (speed !== 0) parts.push(`${figure(speed)} units/s`);
   if (Math.abs(turnRate) >= 0.05) parts.push(`${figure(Math.abs(turnRate))}°/s ${turnRate > 0 ? 'left' : 'right'}`);

@@ -1,4 +1,6 @@
 // Draws a take into every output of a job. It runs in the headless page, and in a worker of the studio.
+
+import { toDigits } from '../../../formats/words.ts';
 import { loadModel } from '../../../viewer/load.ts';
 import type { Job, PageGlobals, PictureFormat } from '../job.ts';
 import { bodySheet } from './body-sheet.ts';
@@ -19,7 +21,7 @@ export interface Client extends Omit<PageGlobals, 'runJob'> {
 }
 
 function shortNumber(value: number): string {
-  const rounded = Number(value.toPrecision(4));
+  const rounded = toDigits(value, 4);
   return rounded === 0 || (rounded >= 1e-3 && rounded < 1e6)
     ? String(rounded)
     : rounded.toExponential().replace('+', '');

@@ -1,8 +1,6 @@
 // Smoothing for evenly spaced samples.
 import { MathUtils } from 'three';
 
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 const gaussian = (offset: number, deviation: number): number => Math.exp(-0.5 * (offset / deviation) ** 2);
 
 /** The values within `reach` of each, with the first and the last repeated beyond the ends. */

@@ -2,6 +2,7 @@
 import { badInput } from '../../../../core/errors.ts';
 import { median } from '../../../../core/numbers.ts';
 import type { Track } from '../../../../formats/recordings/recording.ts';
+import { toDigits } from '../../../../formats/words.ts';
 import { distanceMiss, inferMasses, inferRadii, type Miss, shareMiss } from './bodies.ts';
 import type { Contact } from './contact.ts';
 import type { TracksSpec } from './schema.ts';
@@ -15,7 +16,7 @@ export interface Settled {
 /** The share by which given values may be off, on top of the noise. */
 const LEEWAY = 0.05;
 
-export const brief = (value: number): number => Number(value.toPrecision(4));
+export const brief = (value: number): number => toDigits(value, 4);
 
 /** From the recipe, or else from the file's own column. */
 export function givenValues(

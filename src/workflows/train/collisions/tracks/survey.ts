@@ -3,6 +3,7 @@ import { median, sum } from '../../../../core/numbers.ts';
 import { length } from '../../../../core/vector.ts';
 import type { Facts } from '../../../../core/world.ts';
 import { METRES, type Recording } from '../../../../formats/recordings/recording.ts';
+import { toDigits } from '../../../../formats/words.ts';
 import { type Findings, findCollisions } from './find.ts';
 import { fitRestitution, type Restitution } from './restitution.ts';
 import type { TracksSpec } from './schema.ts';
@@ -49,7 +50,7 @@ export function summarise(surveys: Survey[], { value, error, isClear }: Restitut
     ...(collisions > 0 && {
       contactDistance: brief(median(all.flatMap(({ contacts }) => contacts.map(({ distance }) => distance)))),
       restitution: brief(value),
-      restitutionError: Number(error.toPrecision(2)),
+      restitutionError: toDigits(error, 2),
     }),
   };
 }
@@ -66,7 +67,7 @@ export function describeSurvey(surveyed: Survey): Facts {
     .filter((_, index) => restitution.isClear[index])
     .slice(0, MOST_SHOWN)
     .map(({ time, bodies, closing, parting }) => ({
-      time: Number(time.toPrecision(7)),
+      time: toDigits(time, 7),
       bodies: bodies.map((body) => tracks[body].name),
       closingSpeed: brief(closing),
       restitution: brief(parting / closing),
