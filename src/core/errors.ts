@@ -32,6 +32,11 @@ export function badInput(detail: string, site?: ErrorSite): GambolError {
   return new GambolError('bad-input', detail, site);
 }
 
+/** The error for work that was asked to stop. */
+export const interrupted = (): GambolError => new GambolError('interrupted', 'Interrupted.');
+
+export const isInterrupt = (error: unknown): boolean => error instanceof GambolError && error.code === 'interrupted';
+
 /**
  * Adds an outer site to an error on its way up: a world knows the field, and its caller knows the file.
  * Errors that are not ours pass through unchanged.

@@ -1,6 +1,4 @@
-// With workers, the calling thread only hands out inputs. If it evaluated too, a worker would wait for its next input
-// for as long as that took.
-import { GambolError } from '../core/errors.ts';
+import { interrupted } from '../core/errors.ts';
 import { sum } from '../core/numbers.ts';
 import type { Task } from '../core/task.ts';
 import { Batch } from './batch.ts';
@@ -38,8 +36,6 @@ type Parts<Load extends TaskList[string]> =
   Awaited<ReturnType<Load>> extends Task<infer Setup, infer Input, infer Output>
     ? { setup: Setup; pool: Pool<Input, Output> }
     : never;
-
-const interrupted = (): GambolError => new GambolError('interrupted', 'was interrupted.');
 
 const timerPause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 

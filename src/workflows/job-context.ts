@@ -1,10 +1,8 @@
-import { GambolError } from '../core/errors.ts';
+import { interrupted } from '../core/errors.ts';
 import type { JobQueue } from '../jobs/queue/types.ts';
 import type { Host } from './host.ts';
-import { trackProgress } from './progress.ts';
+import { pausesOf, trackProgress } from './progress.ts';
 import type { BakeOptions } from './types.ts';
-
-const PAUSE_EVERY_MS = 20;
 
 /** What a training or a study may ask of its surroundings. */
 export interface JobContext {
@@ -31,17 +29,14 @@ export function openJobContext(
 ): JobContext {
   // A phase keeps its clock while another runs inside it, and starts it again when its count does.
   const phases = new Map<string, { done: number; report: ReturnType<typeof trackProgress> }>();
-  let pausedAt = -Infinity;
+  const listen = pausesOf(host);
   const tick: JobContext['tick'] = async (phase, done, total, unit) => {
     const earlier = phases.get(phase);
     const report = earlier && earlier.done <= done ? earlier.report : trackProgress(phase, onProgress, unit);
     phases.set(phase, { done, report });
     report(done, total);
-    if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
-      await host.pause();
-      pausedAt = performance.now();
-    }
-    if (signal?.aborted) throw new GambolError('interrupted', 'Interrupted.');
+    await listen();
+    if (signal?.aborted) throw interrupted();
   };
   return { host, threads, signal, tick, warn };
 }

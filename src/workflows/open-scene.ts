@@ -4,8 +4,9 @@ import { checkTakeLength, frameCount, type SceneEnvelope } from '../core/scene.t
 import { isModelKind } from '../core/trained.ts';
 import type { Simulation, WorldContext, WorldKind } from '../core/world.ts';
 import { refuseMisspeltKind } from '../formats/json/check.ts';
+import { suggest } from '../formats/json/closest.ts';
 import { JSON_LIMIT } from '../formats/limits.ts';
-import { applyOverride, checkScene, closest, parseJson } from '../formats/scene-json.ts';
+import { applyOverride, checkScene, parseJson } from '../formats/scene-json.ts';
 import { isTableLayout, type Layout, locateLine, readTableLayout } from '../formats/table-layout.ts';
 import { decodeText } from '../formats/text.ts';
 import { KIND_NAMES, KINDS, type KindName } from '../worlds/kinds.ts';
@@ -22,6 +23,7 @@ import {
   withSuppliedFiles,
 } from './sources.ts';
 import type { SceneOptions, SceneSource } from './types.ts';
+import { collectWarnings } from './warnings.ts';
 
 /** A checked scene, with all that is needed to make its world. */
 export interface OpenScene {
@@ -72,10 +74,8 @@ export function loadKind(data: unknown): Promise<WorldKind> {
       `"${kind}" is a kind of recipe or trained model, not of scene. Run "gambol train" on a recipe, and name the model in a scene.`,
       { place: 'kind' },
     );
-  const near = typeof kind === 'string' ? closest(kind, KIND_NAMES) : undefined;
   const cause = kind === undefined ? 'is missing.' : `${JSON.stringify(kind)} is not a kind that this release has.`;
-  const fix = near ? `Did you mean "${near}"?` : `Give one of: ${KIND_NAMES.map((name) => `"${name}"`).join(', ')}.`;
-  throw badInput(`${cause} ${fix}`, { place: 'kind' });
+  throw badInput(`${cause} ${suggest(kind, KIND_NAMES)}`, { place: 'kind' });
 }
 
 /** `lines` is there for a table's text layout, whose errors should name a line as well as a field. */
@@ -110,11 +110,7 @@ export async function openScene(host: Host, given: SceneSource, options: SceneOp
   const findFile = (path: string): Source => withChecksums(find(path), checksums);
   const findCharacter = characterFinder(host, options.files, findFile);
   const inputs = source ? [source] : [];
-  const warnings: string[] = [];
-  const warn = (message: string): void => {
-    warnings.push(message);
-    (options.onWarning ?? console.warn)(message);
-  };
+  const { warnings, warn } = collectWarnings(options);
   const readInput = async <Read>(file: string, read: (bytes: Uint8Array) => Read | Promise<Read>): Promise<Read> => {
     const input = findFile(file);
     inputs.push(input);

@@ -42,3 +42,9 @@ export function slipFor(word: string, choices: readonly string[]): string | unde
   const edits = meant ? editDistance(bare(word), bare(meant)) : 0;
   return edits > 0 && edits <= (word.length < 8 ? 1 : 2) ? meant : undefined;
 }
+
+/** The advice for a word that is none of the choices: the one that was meant, or else all of them. */
+export function suggest(word: unknown, choices: readonly string[]): string {
+  const near = typeof word === 'string' ? closest(word, choices) : undefined;
+  return near ? `Did you mean "${near}"?` : `Give one of: ${choices.map((choice) => `"${choice}"`).join(', ')}.`;
+}

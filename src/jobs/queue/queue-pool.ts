@@ -1,5 +1,4 @@
-// Cuts the inputs of a pool into jobs. How they are cut never changes a result, so it is free to go by the clock.
-import { GambolError } from '../../core/errors.ts';
+import { interrupted } from '../../core/errors.ts';
 import { Batch } from '../batch.ts';
 import { errorOf } from '../messages.ts';
 import type { Pool } from '../pool.ts';
@@ -22,8 +21,6 @@ export interface Dispatcher {
   release(pool: QueuePool): Promise<void>;
   readonly failure?: Error;
 }
-
-const interrupted = (): GambolError => new GambolError('interrupted', 'was interrupted.');
 
 export class QueuePool implements Pool<unknown, unknown> {
   readonly key: string;

@@ -1,7 +1,7 @@
 // A worker's end of the queue. Its own thread only talks to Redis, so that a long evaluation never costs a job its lock.
 import type { Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { GambolError } from '../../core/errors.ts';
+import { GambolError, isInterrupt } from '../../core/errors.ts';
 import { faultOf, type StartWorker } from '../messages.ts';
 import type { QueueAddress } from './address.ts';
 import {
@@ -93,7 +93,7 @@ export class QueueWorker {
       this.done.jobs++;
       this.done.evaluations += outputs.length;
     } catch (error) {
-      if (error instanceof GambolError && error.code === 'interrupted') return;
+      if (isInterrupt(error)) return;
       reply = encode({ job: id, fault: faultOf(error) } satisfies JobReply);
     }
     // Redis keeps a connection's order, so the reply is there before the job is gone, and the next job need not wait.

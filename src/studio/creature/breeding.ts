@@ -1,10 +1,11 @@
 import { batch, signal } from '@preact/signals';
+import { isInterrupt } from '../../core/errors.ts';
 import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText } from '../../formats/text.ts';
 import type { ActionReport } from '../../workflows/evolve/types.ts';
 import type { Progress } from '../../workflows/types.ts';
 import type { Draft } from '../document.ts';
-import { Engine, isInterrupt } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import { client, hasRecords } from '../records/server.ts';
 import { messageOf } from '../ui/toasts.tsx';
 import { OUTPUTS } from './outputs.ts';

@@ -1,4 +1,4 @@
-import { interrupted } from '../../workflows/bake/play-takes.ts';
+import { interrupted } from '../../core/errors.ts';
 import { library } from '../engine/host.ts';
 import type { Call } from '../engine/messages.ts';
 import type { Script, Trace } from './take.ts';

@@ -1,4 +1,4 @@
-import { GambolError } from '../../core/errors.ts';
+import { GambolError, interrupted } from '../../core/errors.ts';
 import { errorOf } from '../../jobs/messages.ts';
 import type { Answer, Call, Order } from './messages.ts';
 import type { SERVICES } from './services.ts';
@@ -15,10 +15,6 @@ interface Pending {
   reject(error: unknown): void;
   onEvent?(event: unknown): void;
 }
-
-export const interrupted = (): GambolError => new GambolError('interrupted', 'Interrupted.');
-
-export const isInterrupt = (error: unknown): boolean => error instanceof GambolError && error.code === 'interrupted';
 
 /** One service in a worker, so that the page never waits for it. The worker starts at the first call. */
 export class Engine<Name extends ServiceName> {

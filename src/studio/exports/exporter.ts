@@ -1,8 +1,9 @@
 import { signal } from '@preact/signals';
+import { isInterrupt } from '../../core/errors.ts';
 import { formatBytes } from '../../formats/words.ts';
 import type { Progress } from '../../workflows/types.ts';
 import type { Draft, SceneDocument } from '../document.ts';
-import { Engine, isInterrupt } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import { saveFile } from '../ui/save-file.ts';
 import { messageOf } from '../ui/toasts.tsx';
 import type { Export } from './catalogue.ts';

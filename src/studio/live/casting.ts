@@ -1,7 +1,9 @@
 // Starts the runs that a scene and the user's choices call for.
+
+import { isInterrupt } from '../../core/errors.ts';
 import type { Scene } from '../../worlds/kinds.ts';
 import type { Draft } from '../document.ts';
-import { Engine, isInterrupt } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import { type Device, gpuOffer } from './device.ts';
 import { draftScene, fullScene } from './quality.ts';
 import { FITTED, type Rival, withRival } from './rivals.ts';

@@ -1,9 +1,9 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
+import { isInterrupt } from '../../core/errors.ts';
 import type { Tool } from '../../core/hand.ts';
 import { clamp } from '../../core/numbers.ts';
 import { DEFAULT_FPS, watchableFps } from '../../viewer/stated.ts';
 import type { SceneDocument } from '../document.ts';
-import { isInterrupt } from '../engine/engine.ts';
 import { type Playback, playsUnasked, SPEEDS, speed, speedKey } from '../ui/playback.ts';
 import { blame } from '../ui/workbench.tsx';
 import { type Brief, type Cast, Casting } from './casting.ts';

@@ -1,8 +1,9 @@
 import type { WebGLRenderer } from 'three';
+import { interrupted } from '../../core/errors.ts';
 import type { Hand } from '../../core/hand.ts';
 import { createRenderer, Painter } from '../../viewer/painter.ts';
 import { loadTextures } from '../../viewer/stage-objects.ts';
-import { Engine, interrupted } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import type { CanvasOwner } from '../ui/canvas.tsx';
 import { Picture } from './picture/picture.ts';
 import type { Moment, Overlay, RunFacts, Script } from './types.ts';

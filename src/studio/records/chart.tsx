@@ -8,6 +8,7 @@ import { change } from './place.ts';
 import { familyName, fitnessText } from './words.ts';
 import './chart.css';
 import { inFull } from '../../formats/words.ts';
+import { useSize } from '../ui/hooks.ts';
 
 /** In pixels: how near the pointer must come to a point, and how far it must go for a press to be a drag. */
 const REACH = 60;
@@ -68,19 +69,12 @@ interface ChartProps {
 
 export function Chart({ series, colors, chosen }: ChartProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
-  const size = useSignal<[width: number, height: number]>([0, 0]);
+  const size = useSize(frame);
   const cursor = useSignal<Spot | undefined>(undefined);
   const drag = useSignal<[start: number, end: number] | undefined>(undefined);
-  const [width, height] = size.value;
+  const [width, height] = size.value ?? [0, 0];
   const drawing = useMemo(() => (width > 0 ? draw(series, colors, width, height) : undefined), [series, size.value]);
 
-  useLayoutEffect(() => {
-    const sizes = new ResizeObserver(([{ contentRect }]) => {
-      size.value = [contentRect.width, contentRect.height];
-    });
-    sizes.observe(frame.current as HTMLElement);
-    return () => sizes.disconnect();
-  }, []);
   useLayoutEffect(() => {
     if (drawing) frame.current?.firstElementChild?.replaceChildren(drawing.svg);
   }, [drawing]);

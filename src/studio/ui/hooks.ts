@@ -1,4 +1,6 @@
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { type ReadonlySignal, useSignal } from '@preact/signals';
+import type { RefObject } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { Engine, type ServiceName } from '../engine/engine.ts';
 
 /** An engine that lives as long as the component. */
@@ -39,4 +41,19 @@ export function useKeys(actions: Record<string, () => void>): void {
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   }, []);
+}
+
+/** An element's width and height, once it has been laid out. */
+export function useSize(
+  element: RefObject<Element | null>,
+): ReadonlySignal<[width: number, height: number] | undefined> {
+  const size = useSignal<[number, number] | undefined>(undefined);
+  useLayoutEffect(() => {
+    const sizes = new ResizeObserver(([{ contentRect }]) => {
+      size.value = [contentRect.width, contentRect.height];
+    });
+    sizes.observe(element.current as Element);
+    return () => sizes.disconnect();
+  }, []);
+  return size;
 }

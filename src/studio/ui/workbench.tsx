@@ -1,11 +1,10 @@
 import { type Signal, useSignal } from '@preact/signals';
 import { Redo2, Undo2 } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
-import { GambolError } from '../../core/errors.ts';
+import { GambolError, isInterrupt } from '../../core/errors.ts';
 import type { SceneDocument } from '../document.ts';
 import { Controls } from '../editor/controls.tsx';
 import { Source } from '../editor/source.tsx';
-import { isInterrupt } from '../engine/engine.ts';
 import { DownloadMenu, type Results } from '../exports/download-menu.tsx';
 import { Button } from './button.tsx';
 import { useKeys } from './hooks.ts';

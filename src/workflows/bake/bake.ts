@@ -1,16 +1,17 @@
 import { type DirectedScene, takesToPlay } from '../../core/directing.ts';
-import { GambolError } from '../../core/errors.ts';
-import { MemoryStorage } from '../../formats/storage/storage.ts';
+import { GambolError, interrupted, isInterrupt } from '../../core/errors.ts';
 import type { Host, Renderer, Source } from '../host.ts';
 import { createSimulation, type OpenScene, openScene } from '../open-scene.ts';
-import { findRenderer } from '../outputs/pictures.ts';
-import { checkOutputOptions, choosePaths, isPicture, namePerTake } from '../outputs/plan.ts';
-import { trackProgress } from '../progress.ts';
+import { openDestination } from '../outputs/destination.ts';
+import { didNotWrite, listOutputs, savedIn, sentences, wrote } from '../outputs/outcome.ts';
+import { findRenderer, writablePaths } from '../outputs/pictures.ts';
+import { checkOutputOptions, choosePaths, namePerTake } from '../outputs/plan.ts';
+import { secondsSince } from '../progress.ts';
 import type { BakeOptions, BakeReport, BakeResult, SceneSource } from '../types.ts';
 import { BakeError } from './bake-error.ts';
 import { type BakeCheckpoint, openBakeCheckpoint } from './checkpoint.ts';
 import { OutputSet } from './output-set.ts';
-import { interrupted, type Played, playTakes, type TakeToPlay } from './play-takes.ts';
+import { type Played, playTakes, type TakeToPlay } from './play-takes.ts';
 
 /** What is settled about a bake's outputs before anything is simulated. */
 export interface OutputJob {
@@ -21,15 +22,6 @@ export interface OutputJob {
   inputs: Source[];
   /** The search that found the takes was interrupted. */
   cutShort?: boolean;
-}
-
-const diskOf = (host: Host, { inMemory }: BakeOptions) => (inMemory ? undefined : host.disk);
-
-const writablePaths = ({ paths, renderer }: OutputJob): string[] =>
-  paths.filter((path) => !(renderer instanceof GambolError && isPicture(path)));
-
-async function rendererFor(host: Host, opened: OpenScene, { outputs }: BakeOptions): Promise<OutputJob['renderer']> {
-  return outputs?.some(isPicture) ? findRenderer(host, opened, outputs) : undefined;
 }
 
 function listTakes(opened: OpenScene): TakeToPlay[] {
@@ -52,16 +44,16 @@ function listTakes(opened: OpenScene): TakeToPlay[] {
  */
 export async function prepareOutputs(host: Host, opened: OpenScene, options: BakeOptions): Promise<OutputJob> {
   checkOutputOptions(options);
-  const renderer = await rendererFor(host, opened, options);
+  const renderer = await findRenderer(host, options.outputs ?? [], opened.warn);
   if (options.outputs?.length === 0) return { paths: [], inputs: opened.inputs };
-  const disk = diskOf(host, options);
-  const outputs = new OutputSet(disk?.openStorage() ?? new MemoryStorage());
+  const { disk, storage } = openDestination(host, options);
+  const outputs = new OutputSet(storage);
   // Whatever there is to warn of comes up again in the bake.
   const warn = (): void => {};
   const world = await createSimulation({ ...opened, context: { ...opened.context, warn } });
   try {
     const job = { paths: await choosePaths(options.outputs, opened, disk), renderer, inputs: opened.inputs };
-    await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxSize, warn });
+    await outputs.open(writablePaths(job.paths, renderer), world.stage, { maxBytes: options.maxSize, warn });
     return job;
   } finally {
     world.dispose();
@@ -70,30 +62,18 @@ export async function prepareOutputs(host: Host, opened: OpenScene, options: Bak
 }
 
 async function drawPictures(outputs: OutputSet, renderer: Renderer, options: BakeOptions): Promise<unknown[]> {
-  const { signal, pictureSize: size } = options;
-  // Someone who has interrupted will wait for a contact sheet of what was kept, but not for a video.
-  const hurried = signal?.aborted;
-  const failures: unknown[] = hurried ? [interrupted()] : [];
-  const onProgress = trackProgress('rendering', options.onProgress);
-  await outputs
-    .draw(renderer, (format) => !hurried || format === 'png', {
-      size,
-      signal: hurried ? undefined : signal,
-      onProgress,
-    })
-    .catch((error) => failures.push(signal?.aborted ? interrupted() : error));
+  const { signal } = options;
+  const failures: unknown[] = signal?.aborted ? [interrupted()] : [];
+  await outputs.draw(renderer, options).catch((error) => failures.push(signal?.aborted ? interrupted() : error));
   return failures;
 }
 
 function describeOutcome({ outputs, checkpoint }: BakeReport, played: Played[], takes: number, lost: string[]): string {
-  const paths = outputs.map(({ path }) => path);
-  const kept = paths.length > 6 ? `${paths.slice(0, 5).join(', ')} and ${paths.length - 5} more` : paths.join(', ');
   const [{ frames, planned }] = played;
   const share =
     frames < planned ? `${frames} of ${planned} frames` : played.length < takes && `${played.length} of ${takes} takes`;
-  const wrote = share ? `Kept ${share} in ${kept}.` : `Wrote ${kept}.`;
-  const saved = checkpoint && `The bake is saved in ${checkpoint}: to go on, run the command again with --resume.`;
-  return [kept && wrote, lost.length > 0 && `Did not write ${lost.join(', ')}.`, saved].filter(Boolean).join(' ');
+  const kept = share && outputs.length > 0 ? `Kept ${share} in ${listOutputs(outputs)}.` : wrote(outputs);
+  return sentences(kept, didNotWrite(lost), savedIn('bake', checkpoint));
 }
 
 /**
@@ -109,10 +89,9 @@ export async function bakeOpened(
   const started = performance.now();
   checkOutputOptions(options);
   const takes = listTakes(opened);
-  const renderer = prepared ? prepared.renderer : await rendererFor(host, opened, options);
-  const disk = diskOf(host, options);
-  const memory = new MemoryStorage();
-  const outputs = new OutputSet(disk?.openStorage() ?? memory);
+  const renderer = prepared ? prepared.renderer : await findRenderer(host, options.outputs ?? [], opened.warn);
+  const { disk, storage, files } = openDestination(host, options);
+  const outputs = new OutputSet(storage);
   if (prepared?.cutShort) outputs.cutShort();
   let paths: readonly string[] = [];
   let checkpoint: BakeCheckpoint | undefined;
@@ -123,7 +102,12 @@ export async function bakeOpened(
       const job = { paths, renderer, inputs: [...opened.inputs, ...(prepared?.inputs ?? [])] };
       const names = takes.map(({ name }) => name);
       const pathsOf = takes.length > 1 ? await namePerTake(names, job, disk) : undefined;
-      await outputs.open(writablePaths(job), world.stage, { maxBytes: options.maxSize, warn: opened.warn }, pathsOf);
+      await outputs.open(
+        writablePaths(job.paths, renderer),
+        world.stage,
+        { maxBytes: options.maxSize, warn: opened.warn },
+        pathsOf,
+      );
       checkpoint = await openBakeCheckpoint(host, opened, world, paths, options);
       return checkpoint;
     });
@@ -141,17 +125,16 @@ export async function bakeOpened(
       ...first.facts,
       ...('met' in first.facts && { met: played.every(({ facts }) => facts.met !== false) }),
       ...(takes.length > 1 && { takes: played.map(({ name, frames, facts }) => ({ name, frames, ...facts })) }),
-      seconds: Math.round(performance.now() - started) / 1000,
+      seconds: secondsSince(started),
       outputs: [...outputs.written.values()].flat(),
       ...(checkpoint?.savedAt !== undefined && { checkpoint: checkpoint.savedAt }),
       warnings: opened.warnings,
     };
-    const result = { report, files: memory.files };
+    const result = { report, files };
     if (failures.length === 0) return result;
     if (!(failures[0] instanceof GambolError)) throw failures[0];
     for (const later of failures.slice(1))
-      if (later instanceof GambolError && later.code !== 'interrupted' && later !== renderer)
-        opened.warn(later.message);
+      if (later instanceof GambolError && !isInterrupt(later) && later !== renderer) opened.warn(later.message);
     const lost = paths.filter((path) => !outputs.written.has(path));
     throw new BakeError(failures[0], describeOutcome(report, played, takes.length, lost), result);
   } finally {

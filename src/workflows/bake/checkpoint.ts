@@ -11,6 +11,7 @@ import { checkWritable } from '../../formats/storage/storage.ts';
 import type { Disk, Host } from '../host.ts';
 import type { OpenScene } from '../open-scene.ts';
 import { AFRESH } from '../outputs/checkpoint-file.ts';
+import { diskOf } from '../outputs/destination.ts';
 import { choosePaths } from '../outputs/plan.ts';
 import type { BakeOptions } from '../types.ts';
 import { damaged, headerOf, identityOf, packState, readState } from './state.ts';
@@ -31,7 +32,7 @@ export async function openBakeCheckpoint(
   options: BakeOptions,
 ): Promise<BakeCheckpoint | undefined> {
   const { checkpoint: named, resume } = options;
-  const disk = options.inMemory ? undefined : host.disk;
+  const disk = diskOf(host, options);
   const path = named ?? paths[0]?.replace(/\.[^.]*$/, '.checkpoint');
   if (!disk || path === undefined || !world.keepState) {
     const cause = !disk ? 'A bake in memory' : !world.keepState ? 'This kind of bake' : 'A bake with no output';

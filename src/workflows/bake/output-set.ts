@@ -1,18 +1,13 @@
 import { locate } from '../../core/errors.ts';
 import type { Frame, FramePart, Stage } from '../../core/take.ts';
 import { SparingStorage } from '../../formats/storage/sparing-storage.ts';
-import { MemoryStorage, type PendingFile, type Storage } from '../../formats/storage/storage.ts';
+import { MemoryStorage, type Storage } from '../../formats/storage/storage.ts';
 import { createWriter, holdsSeveralTakes, type TakeWriter, type WriterOptions } from '../../formats/writers.ts';
-import type { DrawOptions, Renderer } from '../host.ts';
+import type { Renderer } from '../host.ts';
+import { drawOptionsOf, isWorthWaitingFor, PictureFile, type PictureOptions } from '../outputs/pictures.ts';
 import { isPicture } from '../outputs/plan.ts';
 import { extensionOf } from '../sources.ts';
 import type { BakeReport } from '../types.ts';
-
-interface Picture {
-  path: string;
-  file: PendingFile;
-  bytes: number;
-}
 
 /** The GLB that pictures are drawn from when the user asked for none. It stays in memory. */
 const PREVIEW = 'preview.glb';
@@ -30,7 +25,7 @@ export class OutputSet {
   private readonly memory?: MemoryStorage;
   private readonly writers = new Map<TakeWriter, string>();
   private readonly scratch = new MemoryStorage();
-  private pictures: Picture[] = [];
+  private pictures: PictureFile[] = [];
   private preview?: TakeWriter;
   /** What opens the next take's file, for each path that has a file a take. */
   private readonly sequels = new Map<string, (stage: Stage) => Promise<TakeWriter>>();
@@ -51,7 +46,7 @@ export class OutputSet {
   async open(paths: readonly string[], stage: Stage, options: WriterOptions, pathsOf?: PathsOfTakes): Promise<void> {
     this.warn = options.warn;
     for (const path of paths) {
-      if (isPicture(path)) this.pictures.push({ path, file: await this.storage.create(path), bytes: 0 });
+      if (isPicture(path)) this.pictures.push(new PictureFile(path, await this.storage.create(path)));
       else {
         const files = pathsOf && !holdsSeveralTakes(path) ? await pathsOf(path) : [path];
         const openFile = (on: Stage) => createWriter(files[this.take], on, this.storage, options);
@@ -103,20 +98,13 @@ export class OutputSet {
     return this.forEachWriter((writer, path) => this.commit(writer, path));
   }
 
-  /** After `finish`, draws and commits the pictures whose formats are `wanted`. */
-  async draw(render: Renderer, wanted: (format: string) => boolean, options: DrawOptions): Promise<void> {
-    const pictures = this.pictures.filter(({ path }) => wanted(extensionOf(path)));
+  /** After `finish`, draws and commits the pictures. */
+  async draw(render: Renderer, options: PictureOptions): Promise<void> {
+    const pictures = this.pictures.filter(({ path }) => isWorthWaitingFor(path, options.signal));
     const glb = this.finishedGlb();
     if (pictures.length === 0 || glb === undefined) return;
-    const targets = pictures.map((picture) => ({
-      format: extensionOf(picture.path),
-      async write(bytes: Uint8Array, position: number): Promise<void> {
-        await picture.file.write(bytes, position);
-        picture.bytes = Math.max(picture.bytes, position + bytes.length);
-      },
-    }));
     const onOmission = (target: number, message: string): void => this.warn(`${pictures[target].path}: ${message}`);
-    await render(glb, targets, { ...options, onOmission });
+    await render(glb, pictures, { ...drawOptionsOf(options), onOmission });
     for (const picture of pictures) {
       await picture.file.commit();
       this.pictures = this.pictures.filter((other) => other !== picture);

@@ -1,17 +1,12 @@
 // Plays a scene's takes into its outputs, with one world alive at a time.
-import { GambolError } from '../../core/errors.ts';
+import { GambolError, interrupted } from '../../core/errors.ts';
 import type { Facts, Simulation } from '../../core/world.ts';
 import type { Host } from '../host.ts';
 import { createSimulation, type OpenScene } from '../open-scene.ts';
-import { trackProgress } from '../progress.ts';
+import { pausesOf, trackProgress } from '../progress.ts';
 import type { BakeOptions } from '../types.ts';
 import type { BakeCheckpoint } from './checkpoint.ts';
 import type { OutputSet } from './output-set.ts';
-
-/** The longest that solver steps follow each other before signals and messages are heard. */
-const PAUSE_EVERY_MS = 25;
-
-export const interrupted = (): GambolError => new GambolError('interrupted', 'Interrupted.');
 
 export interface TakeToPlay {
   /** In the takes of the scene's solution. */
@@ -94,13 +89,7 @@ export async function playTakes(
   const progress = trackProgress('simulating', onProgress, several ? 'take' : 'frame');
   const warnings = warningsOnce(opened);
   const session: Session = { played: [], failures: [] };
-  let lastPause = -Infinity;
-
-  const listen = async (): Promise<void> => {
-    if (performance.now() - lastPause < PAUSE_EVERY_MS) return;
-    await host.pause();
-    lastPause = performance.now();
-  };
+  const listen = pausesOf(host);
 
   /** Gives the number of frames that the checkpoint had, which are then in the outputs. */
   const resume = async (world: Simulation, checkpoint?: BakeCheckpoint): Promise<number> => {

@@ -1,5 +1,4 @@
-// Decides which thread runs each sweep. That never changes a result, so it is free to go by the clock.
-import { GambolError } from '../../core/errors.ts';
+import { interrupted } from '../../core/errors.ts';
 import { times } from '../../core/numbers.ts';
 import { openPool, type Pool } from '../../jobs/pool.ts';
 import type { SweepSetup } from '../../jobs/sweeps.ts';
@@ -7,10 +6,10 @@ import type { Simulator } from '../../search/mcmc/draw.ts';
 import type { Hunt } from '../../search/mcmc/hunt.ts';
 import { runSweep, type Sweep, type Swept } from '../../search/mcmc/sweep.ts';
 import type { Host } from '../host.ts';
+import { pausesOf } from '../progress.ts';
 
 /** Many searches end sooner than a worker can start, so none is started before this. */
 const ALONE_MS = 150;
-const PAUSE_EVERY_MS = 25;
 /** Sweeps shorter than this share a message. */
 const WORTH_A_MESSAGE_MS = 3;
 
@@ -28,12 +27,13 @@ export class Crew {
   private readonly options: CrewOptions;
   private pool?: Pool<Sweep[], Swept[]>;
   private workersReady = false;
-  private lastPause = performance.now();
+  private readonly listen: () => Promise<void>;
   private readonly alone = { sweeps: 0, milliseconds: 0 };
 
   constructor(host: Host, options: CrewOptions) {
     this.host = host;
     this.options = options;
+    this.listen = pausesOf(host);
   }
 
   get threads(): number {
@@ -63,11 +63,8 @@ export class Crew {
   }
 
   private async runHere(sweep: Sweep): Promise<Swept> {
-    if (performance.now() - this.lastPause >= PAUSE_EVERY_MS) {
-      await this.host.pause();
-      this.lastPause = performance.now();
-    }
-    if (this.options.signal?.aborted) throw new GambolError('interrupted', 'Interrupted.');
+    await this.listen();
+    if (this.options.signal?.aborted) throw interrupted();
     const started = performance.now();
     const result = runSweep(this.options.simulatorOf(sweep.ending), sweep);
     this.alone.sweeps++;

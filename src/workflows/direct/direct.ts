@@ -1,17 +1,19 @@
 import type { DirectedScene, Directing, Ending, Plan } from '../../core/directing.ts';
-import { badInput, GambolError } from '../../core/errors.ts';
+import { badInput, GambolError, interrupted } from '../../core/errors.ts';
 import { checkScene } from '../../formats/scene-json.ts';
-import { MemoryStorage } from '../../formats/storage/storage.ts';
 import { TAKE_FORMATS } from '../../formats/writers.ts';
 import type { JobQueue } from '../../jobs/queue/types.ts';
 import type { Hunt } from '../../search/mcmc/hunt.ts';
 import { bakeOpened, type OutputJob, prepareOutputs } from '../bake/bake.ts';
 import { BakeError } from '../bake/bake-error.ts';
-import { interrupted } from '../bake/play-takes.ts';
 import type { Host } from '../host.ts';
 import { type OpenScene, openScene } from '../open-scene.ts';
-import { checkOutputOptions, choosePaths, isPicture } from '../outputs/plan.ts';
+import { openDestination } from '../outputs/destination.ts';
+import { wrote } from '../outputs/outcome.ts';
+import { isWorthWaitingFor } from '../outputs/pictures.ts';
+import { checkOutputOptions, choosePaths } from '../outputs/plan.ts';
 import { WholeOutputs } from '../outputs/whole-outputs.ts';
+import { secondsSince } from '../progress.ts';
 import { type OpenQueue, planQueue } from '../queueing.ts';
 import { extensionOf } from '../sources.ts';
 import type { BakeResult, SceneSource } from '../types.ts';
@@ -104,20 +106,13 @@ async function replay(host: Host, opened: OpenScene, { solution }: Findings, job
   // A world warns of a stored take that misses, which here is said as an error.
   const context = { ...opened.context, warn: (): void => {} };
   const solved = { ...opened, given, context, scene: checkScene(opened.kind.schema, given) };
-  // Someone who has interrupted the search will wait for its takes and a contact sheet, but not for a video.
   const hurried = options.signal?.aborted;
-  const paths = job.paths.filter((path) => !hurried || !isPicture(path) || extensionOf(path) === 'png');
+  const paths = job.paths.filter((path) => isWorthWaitingFor(path, options.signal));
   const signal = hurried ? undefined : options.signal;
   return bakeOpened(host, solved, { ...options, outputs: paths, signal }, { ...job, paths, cutShort: hurried }).then(
     (result): BakeResult & { fault?: GambolError } => result,
     (error) => (error instanceof BakeError ? { ...error.partial, fault: error } : Promise.reject(error)),
   );
-}
-
-function describeWritten(outputs: DirectReport['outputs']): string {
-  const paths = outputs.map(({ path }) => path);
-  const some = paths.length > 6 ? `${paths.slice(0, 5).join(', ')} and ${paths.length - 5} more` : paths.join(', ');
-  return some && `Wrote ${some}.`;
 }
 
 /** Searches for takes that meet a scene's goals, and writes them. Whatever stops it, the closest so far are kept. */
@@ -131,13 +126,12 @@ export async function direct(host: Host, given: SceneSource, options: DirectOpti
   const plan = await (opened.kind.directing as Directing)
     .plan(opened.scene, opened.context, options.each === true)
     .catch(blame);
-  const disk = options.inMemory ? undefined : host.disk;
+  const { disk, storage, files } = openDestination(host, options);
   const paths = await choosePaths(options.outputs, opened, disk);
   const job = await prepareOutputs(host, opened, { ...options, outputs: paths.filter((path) => !isOfSearch(path)) });
-  const memory = new MemoryStorage();
   const own = new WholeOutputs();
   try {
-    await own.open(disk?.openStorage() ?? memory, paths.filter(isOfSearch));
+    await own.open(storage, paths.filter(isOfSearch));
     const found = await find(host, opened, plan, options, openQueue).catch((error) =>
       options.signal?.aborted ? Promise.reject(error) : blame(error),
     );
@@ -155,10 +149,10 @@ export async function direct(host: Host, given: SceneSource, options: DirectOpti
       simulations: simulationsOf(found.hunts),
       ...ratesOf(found.hunts),
       takes,
-      seconds: Math.round(performance.now() - started) / 1000,
+      seconds: secondsSince(started),
       outputs: [...baked.report.outputs, ...own.written],
     };
-    const result = { report, files: new Map([...baked.files, ...memory.files]) };
+    const result = { report, files: new Map([...baked.files, ...files]) };
     const [fault, ...lesser] = [
       stopped && interrupted(),
       found.failure,
@@ -169,7 +163,7 @@ export async function direct(host: Host, given: SceneSource, options: DirectOpti
     if (!fault) return result;
     for (const { message } of lesser) opened.warn(message);
     // A fault of the bake already says what became of its own outputs.
-    const outcome = describeWritten(fault === baked.fault ? own.written : report.outputs);
+    const outcome = wrote(fault === baked.fault ? own.written : report.outputs);
     throw new DirectError(fault, outcome, result);
   } finally {
     await own.discardRest();

@@ -1,6 +1,6 @@
 // Runs the hunts of one search, for `direct` and for `search` alike.
 import type { SearchField, Tuning } from '../../core/directing.ts';
-import { badInput, GambolError } from '../../core/errors.ts';
+import { badInput, isInterrupt } from '../../core/errors.ts';
 import { sum } from '../../core/numbers.ts';
 import { toDigits } from '../../formats/words.ts';
 import type { JobQueue } from '../../jobs/queue/types.ts';
@@ -74,8 +74,8 @@ export async function runHunts(host: Host, quarry: Quarry): Promise<Hunt[]> {
   widen();
   for (const lane of lanes) await lane;
   await crew.close();
-  const interrupted = signal?.aborted && failure?.error instanceof GambolError && failure.error.code === 'interrupted';
-  if (failure && !interrupted && failure.error !== queue?.failure) throw failure.error;
+  const wasStopped = signal?.aborted && isInterrupt(failure?.error);
+  if (failure && !wasStopped && failure.error !== queue?.failure) throw failure.error;
   return hunts;
 }
 

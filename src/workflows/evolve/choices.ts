@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { badInput, locate } from '../../core/errors.ts';
 import { checkData } from '../../formats/json/check.ts';
-import { closest, parseJson } from '../../formats/scene-json.ts';
+import { suggest } from '../../formats/json/closest.ts';
+import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText, quote } from '../../formats/text.ts';
 import {
   ACTIONS,
@@ -55,9 +56,7 @@ function actionNamed(stem: string, scene: CreatureScene): Action {
   const stems = [...new Set([...ACTIONS, ...known.map(clipStem)])];
   const found = known.find((other) => clipStem(other) === stem);
   if (found) return found;
-  const near = closest(stem, stems);
-  const fix = near ? `Did you mean "${near}"?` : `Give one of: ${stems.join(', ')}.`;
-  throw badInput(`${quote(stem)} is not an action. ${fix}`);
+  throw badInput(`${quote(stem)} is not an action. ${suggest(stem, stems)}`);
 }
 
 export function chooseActions({ scene, opened }: OpenCreature, { actions: asked, speed, turnRate }: Choices): Action[] {

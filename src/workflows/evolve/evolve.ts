@@ -1,38 +1,30 @@
-import { GambolError } from '../../core/errors.ts';
+import { GambolError, interrupted, isInterrupt } from '../../core/errors.ts';
 import { openPool } from '../../jobs/pool.ts';
 import { whyNot } from '../../worlds/creature/ability.ts';
-import type { FitnessWeights } from '../../worlds/creature/schema.ts';
 import { type Lesson, lessonOf } from '../../worlds/creature/search/lesson.ts';
 import type { RunTrials } from '../../worlds/creature/trial-task.ts';
 import type { Host } from '../host.ts';
 import { type OpenCreature, openCreature } from '../open-creature.ts';
-import { checkOutputOptions, isPicture } from '../outputs/plan.ts';
+import { didNotWrite, savedIn, sentences, wrote } from '../outputs/outcome.ts';
+import { writablePaths } from '../outputs/pictures.ts';
+import { checkOutputOptions } from '../outputs/plan.ts';
 import { WholeOutputs } from '../outputs/whole-outputs.ts';
-import { trackProgress } from '../progress.ts';
-import { type OpenQueue, planQueue } from '../queueing.ts';
+import { secondsSince } from '../progress.ts';
+import { planQueue } from '../queueing.ts';
 import { extensionOf } from '../sources.ts';
 import type { SceneSource } from '../types.ts';
 import type { Checkpoint } from './checkpoint.ts';
-import { type Choices, checkChoices, chooseActions, chooseWeights, withChoices } from './choices.ts';
+import { checkChoices, chooseActions, chooseWeights, withChoices } from './choices.ts';
 import { clipNamer, clipsFor, glbWith, historyText, plotText, sceneText } from './contents.ts';
-import { chooseDestination, type Destination, openCheckpoint } from './destination.ts';
+import { type Delivery, openCheckpoint, planDelivery } from './delivery.ts';
 import { EvolveError } from './evolve-error.ts';
+import type { Job } from './job.ts';
 import { learn, type Outcome, recall } from './learn.ts';
 import { openRecording, type Recording } from './recording.ts';
 import { reportAction } from './report.ts';
 import type { EvolveOptions, EvolveReport, EvolveResult } from './types.ts';
 
 const FORMATS = ['glb', 'json', 'svg', 'csv'];
-
-/** A command, read and checked. */
-interface Job {
-  host: Host;
-  options: EvolveOptions;
-  subject: OpenCreature;
-  choices: Choices;
-  weights?: FitnessWeights;
-  openQueue: OpenQueue;
-}
 
 /** The outcome, if it is known without simulating: a stored motion, or an action that the body cannot do. */
 function settle(subject: OpenCreature, lesson: Lesson): Outcome | undefined {
@@ -69,7 +61,7 @@ async function learnAll(
 }
 
 /** Fills the outputs, and gives the names of each outcome's clips. */
-async function deliver(job: Job, { renderer }: Destination, outputs: WholeOutputs, outcomes: Outcome[]) {
+async function deliver(job: Job, { renderer }: Delivery, outputs: WholeOutputs, outcomes: Outcome[]) {
   const { host, subject, options, choices, weights } = job;
   const clips = outcomes.map((outcome) => clipsFor(subject, outcome));
   if (clips.flat().length === 0) return [];
@@ -81,16 +73,10 @@ async function deliver(job: Job, { renderer }: Destination, outputs: WholeOutput
     if (format === 'json') return sceneText(subject, path, outcomes, choices, weights);
     return format === 'svg' ? plotText(subject, outcomes) : historyText(outcomes);
   });
-  if (renderer instanceof GambolError) outputs.failures.push(renderer);
-  else if (renderer) {
+  if (renderer) {
+    // An interrupt that came while the files were made decides what is drawn.
     await host.pause();
-    // Someone who has interrupted will wait for a sheet of what was kept, but not for a video.
-    const hurried = options.signal?.aborted;
-    await outputs.draw(renderer, glb, (format) => !hurried || format === 'png', {
-      size: options.pictureSize,
-      signal: hurried ? undefined : options.signal,
-      onProgress: trackProgress('rendering', options.onProgress),
-    });
+    await outputs.draw(renderer, glb, options);
   }
   const nameOf = made ? clipNamer(made) : (name: string) => name;
   return clips.map((own) => own.map(({ name }) => nameOf(name)));
@@ -99,13 +85,13 @@ async function deliver(job: Job, { renderer }: Destination, outputs: WholeOutput
 /** The gravest reason why the command did not do all that was asked. The lesser ones become warnings. */
 function findFault({ subject: { opened }, options }: Job, outcomes: Outcome[], outputs: WholeOutputs, lost: string[]) {
   const failures = outcomes.flatMap(({ failure }) => failure ?? []);
-  const stopped = failures.some(({ code }) => code === 'interrupted') || (options.signal?.aborted && lost.length > 0);
+  const stopped = failures.some(isInterrupt) || (options.signal?.aborted && lost.length > 0);
   const unmet = outcomes.flatMap(({ lesson, shortfall, failure }) =>
     shortfall === undefined || failure ? [] : `${lesson.stem}: ${shortfall}`,
   );
   const [fault, ...lesser] = [
-    ...(stopped ? [new GambolError('interrupted', 'Interrupted.')] : []),
-    ...failures.filter(({ code }) => code !== 'interrupted').map(opened.locate),
+    ...(stopped ? [interrupted()] : []),
+    ...failures.filter((failure) => !isInterrupt(failure)).map(opened.locate),
     ...outputs.failures,
     ...(unmet.length > 0 ? [opened.locate(new GambolError('goal-not-met', unmet.join('\n')))] : []),
   ] as GambolError[];
@@ -115,14 +101,8 @@ function findFault({ subject: { opened }, options }: Job, outcomes: Outcome[], o
 }
 
 function describeOutcome({ code }: GambolError, { outputs, checkpoint }: EvolveReport, lost: string[]): string {
-  const how = code === 'goal-not-met' ? '--resume and more --generations' : '--resume';
-  return [
-    outputs.length > 0 && `Wrote ${outputs.map(({ path }) => path).join(', ')}.`,
-    lost.length > 0 && `Did not write ${lost.join(', ')}.`,
-    checkpoint && `The search is saved in ${checkpoint}: to go on, run the command again with ${how}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const flags = code === 'goal-not-met' ? '--resume and more --generations' : '--resume';
+  return sentences(wrote(outputs), didNotWrite(lost), savedIn('search', checkpoint, flags));
 }
 
 /** Learns a character's actions and writes them. Whatever stops it, the work so far is kept. */
@@ -142,16 +122,15 @@ export async function evolve(host: Host, given: SceneSource, options: EvolveOpti
   const open = lessons.filter((_, at) => !settled[at]);
   const possible = open.length > 0 || settled.some((outcome) => outcome?.gait);
 
-  const destination = await chooseDestination(host, subject, lessons, options);
-  const { paths, storage, files, renderer } = destination;
-  const checkpoint = await openCheckpoint(host, subject, destination, open, options);
+  const delivery = await planDelivery(host, subject, lessons, options);
+  const { paths, storage, files, renderer } = delivery;
+  const checkpoint = await openCheckpoint(host, subject, delivery, open, options);
   const outputs = new WholeOutputs();
   try {
-    const writable = paths.filter((path) => !(renderer instanceof GambolError && isPicture(path)));
-    if (possible) await outputs.open(storage, writable);
+    if (possible) await outputs.open(storage, writablePaths(paths, renderer));
     const outcomes = await learnAll(job, lessons, settled, checkpoint, recording);
     if (options.signal?.aborted) outputs.cutShort();
-    const clips = await deliver(job, destination, outputs, outcomes);
+    const clips = await deliver(job, delivery, outputs, outcomes);
     const records = await recording?.finish();
 
     const lost = paths.filter((path) => !outputs.written.some((output) => output.path === outputs.nameOf(path)));
@@ -165,7 +144,7 @@ export async function evolve(host: Host, given: SceneSource, options: EvolveOpti
       legs: creature.body.legs.length,
       actions,
       met: actions.every(({ met }) => met),
-      seconds: Math.round(performance.now() - started) / 1000,
+      seconds: secondsSince(started),
       outputs: outputs.written,
       ...(checkpoint.file.savedAt !== undefined && { checkpoint: checkpoint.file.savedAt }),
       ...(records !== undefined && { records }),

@@ -5,24 +5,14 @@ import { recordsClient } from '../../records/client.ts';
 import { type Place, Recorder } from '../../records/recorder.ts';
 import { DEFAULT_FILE, studioAddress } from '../../records/target.ts';
 import type { Entry, NewRun } from '../../records/types.ts';
-import type { FitnessWeights } from '../../worlds/creature/schema.ts';
 import type { Evolution } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
-import type { Host } from '../host.ts';
 import type { OpenCreature } from '../open-creature.ts';
 import { fingerprintOf } from './checkpoint.ts';
-import { type Choices, withChoices } from './choices.ts';
+import { withChoices } from './choices.ts';
 import { glbWith } from './contents.ts';
 import { genomeOf } from './genome.ts';
-import type { EvolveOptions } from './types.ts';
-
-interface Job {
-  host: Host;
-  options: EvolveOptions;
-  subject: OpenCreature;
-  choices: Choices;
-  weights?: FitnessWeights;
-}
+import type { Job } from './job.ts';
 
 export interface Recording {
   /** Begins the run of a lesson, which may have come this far. The result is to be called after each generation. */

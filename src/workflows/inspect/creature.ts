@@ -3,7 +3,7 @@ import { GambolError } from '../../core/errors.ts';
 import type { Facts } from '../../core/world.ts';
 import { addClips } from '../../formats/glb/edit/add-clips.ts';
 import { printScene } from '../../formats/json/print.ts';
-import { checkWritable, collectBytes, MemoryStorage, writeWhole } from '../../formats/storage/storage.ts';
+import { checkWritable, collectBytes, writeWhole } from '../../formats/storage/storage.ts';
 import { noSkeleton } from '../../worlds/creature/body/read-figure.ts';
 import { describeScene } from '../../worlds/creature/describe.ts';
 import { sketchOf } from '../../worlds/creature/sketch.ts';
@@ -11,8 +11,10 @@ import { spellOut } from '../../worlds/creature/spell-out.ts';
 import type { Host } from '../host.ts';
 import { creatureOf, type OpenCreature, openCreature } from '../open-creature.ts';
 import type { OpenScene } from '../open-scene.ts';
+import { openDestination } from '../outputs/destination.ts';
 import { choosePaths, isPicture } from '../outputs/plan.ts';
 import type { InspectOptions } from '../types.ts';
+import { collectWarnings } from '../warnings.ts';
 
 function describe(found: OpenCreature): Facts {
   try {
@@ -36,9 +38,7 @@ async function bodyPicture(host: Host, { file, creature }: OpenCreature, size?: 
 /** Every path is tried before any is written. Scenes go first, so that a missing browser costs only the picture. */
 async function writeOutputs(host: Host, found: OpenCreature, options: InspectOptions): Promise<Facts> {
   if (!options.outputs?.length) return {};
-  const disk = options.inMemory ? undefined : host.disk;
-  const memory = new MemoryStorage();
-  const storage = disk?.openStorage() ?? memory;
+  const { disk, storage, files } = openDestination(host, options);
   const paths = await choosePaths(options.outputs, found.opened, disk);
   for (const path of paths) await checkWritable(storage, path);
   const outputs: { path: string; bytes: number }[] = [];
@@ -47,7 +47,7 @@ async function writeOutputs(host: Host, found: OpenCreature, options: InspectOpt
     await writeWhole(storage, path, bytes);
     outputs.push({ path, bytes: bytes.length });
   }
-  return { outputs, ...(!disk && { files: memory.files }) };
+  return { outputs, ...(!disk && { files }) };
 }
 
 export async function inspectCreatureScene(host: Host, opened: OpenScene, options: InspectOptions): Promise<Facts> {
@@ -68,8 +68,8 @@ export async function inspectCharacter(
   } catch (error) {
     if (options.outputs?.length || !(error instanceof GambolError)) throw error;
     if (error.detail.endsWith(noSkeleton().detail)) return { skeleton: false, warnings: [] };
-    const warning = `no body could be made: ${error.message}`;
-    (options.onWarning ?? console.warn)(warning);
-    return { warnings: [warning] };
+    const { warnings, warn } = collectWarnings(options);
+    warn(`no body could be made: ${error.message}`);
+    return { warnings };
   }
 }

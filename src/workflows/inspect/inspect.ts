@@ -4,7 +4,7 @@ import type { ModelPart } from '../../core/take.ts';
 import { byAxis, subtract } from '../../core/vector.ts';
 import type { Host, Source } from '../host.ts';
 import { openScene } from '../open-scene.ts';
-import { checkOutputOptions } from '../outputs/plan.ts';
+import { checkFormats } from '../outputs/plan.ts';
 import {
   extensionOf,
   findSource,
@@ -37,15 +37,6 @@ function describeModel(parts: ModelPart[]): Report {
   };
 }
 
-function checkInspectOutputs({ outputs = [], pictureSize }: InspectOptions): void {
-  checkOutputOptions({ outputs: Array.isArray(outputs) ? [] : outputs, pictureSize });
-  const file = outputs.find((path) => !['json', 'png'].includes(extensionOf(path)));
-  if (file !== undefined)
-    throw badInput("is not a file that inspect writes. Use .json for a character's scene, or .png for its body.", {
-      file,
-    });
-}
-
 const loadCreatureCode = () => import('./creature.ts');
 const loadParticleCode = () => import('./particles.ts');
 
@@ -61,7 +52,7 @@ async function inspectModel(host: Host, source: Source, given: string | URL, opt
 
 /** Says what was understood from a scene, a model or a file of particles, and writes what was found in a character. */
 export async function inspect(host: Host, given: SceneSource, options: InspectOptions = {}): Promise<Report> {
-  checkInspectOutputs(options);
+  checkFormats(options, 'inspect', ['json', 'png'], "Use .json for a character's scene, or .png for its body.");
   if (typeof given === 'string' || given instanceof URL) {
     const source = await findSource(host, given);
     if (isModelFile(source)) return inspectModel(host, source, given, options);

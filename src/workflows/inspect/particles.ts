@@ -12,6 +12,7 @@ import { withOverrides } from '../open-scene.ts';
 import { type TracksSpec, tracksSchema } from '../train/collisions/tracks/schema.ts';
 import { describeSurvey, survey } from '../train/collisions/tracks/survey.ts';
 import type { InspectOptions, Report } from '../types.ts';
+import { collectWarnings } from '../warnings.ts';
 
 type Warn = (message: string) => void;
 
@@ -108,8 +109,8 @@ export async function inspectParticles(source: Source, options: InspectOptions):
   try {
     const { tracks } = checkData(overridesSchema, withOverrides({}, { overrides: options.overrides }));
     const { facts, notes } = understand(await source.read(), tracks);
-    const warnings = notes.map((note) => `${source.name}: ${note}`);
-    for (const warning of warnings) (options.onWarning ?? console.warn)(warning);
+    const { warnings, warn } = collectWarnings(options);
+    for (const note of notes) warn(`${source.name}: ${note}`);
     return { ...facts, warnings };
   } catch (error) {
     throw locate(error, { file: source.name });

@@ -4,6 +4,7 @@ import { checkWritable, writeWhole } from '../../formats/storage/storage.ts';
 import type { Host, Source } from '../host.ts';
 import { isSupplied, withSuppliedFiles } from '../sources.ts';
 import type { BakeOptions } from '../types.ts';
+import { diskOf } from './destination.ts';
 
 export const AFRESH = 'or leave out --resume to start afresh.';
 
@@ -34,7 +35,7 @@ export class CheckpointFile {
   /** Gives the file if the job is to go on from it. If the job `willSave`, fails now where saving would, or would harm. */
   async open(host: Host, options: BakeOptions, willSave = true): Promise<Source | undefined> {
     const { path } = this;
-    const disk = options.inMemory ? undefined : host.disk;
+    const disk = diskOf(host, options);
     if (willSave && path !== undefined) await checkWritable(this.storage, path);
     const exists = path !== undefined && (disk ? await disk.hasFile(path) : isSupplied(options.files, path));
     if (options.resume && exists) {

@@ -5,7 +5,7 @@ import type { Disk, Source } from '../host.ts';
 import { extensionOf } from '../sources.ts';
 import type { BakeOptions } from '../types.ts';
 
-const PICTURE_FORMATS = ['png', 'gif', 'webm', 'mp4'];
+export const PICTURE_FORMATS = ['png', 'gif', 'webm', 'mp4'];
 const PICTURE_SIDE = { min: 16, max: 4096 };
 
 export const isPicture = (path: string): boolean => PICTURE_FORMATS.includes(extensionOf(path));
@@ -27,6 +27,18 @@ export function checkOutputOptions({ outputs = [], maxSize, pictureSize }: BakeO
     const cause = extension ? `".${extension}" is not an output format` : 'has no extension to give its format';
     throw badInput(`${cause}. Use one of ${known.map((format) => `.${format}`).join(', ')}.`, { file });
   }
+}
+
+/** `checkOutputOptions`, for a job whose files are not takes. `advice` says what each of its `formats` holds. */
+export function checkFormats(
+  { outputs = [], pictureSize }: Pick<BakeOptions, 'outputs' | 'pictureSize'>,
+  job: string,
+  formats: readonly string[],
+  advice: string,
+): void {
+  checkOutputOptions({ outputs: Array.isArray(outputs) ? [] : outputs, pictureSize });
+  const file = outputs.find((path) => !formats.includes(extensionOf(path)));
+  if (file !== undefined) throw badInput(`is not a file that ${job} writes. ${advice}`, { file });
 }
 
 /**

@@ -1,11 +1,11 @@
 import { GambolError, locate } from '../../core/errors.ts';
 import { SparingStorage } from '../../formats/storage/sparing-storage.ts';
 import type { PendingFile, Storage } from '../../formats/storage/storage.ts';
-import type { DrawOptions, Renderer } from '../host.ts';
-import { extensionOf } from '../sources.ts';
+import type { Renderer } from '../host.ts';
+import { drawOptionsOf, isWorthWaitingFor, PictureFile, type PictureOptions } from './pictures.ts';
 import { isPicture } from './plan.ts';
 
-/** Files that are opened before the search and filled after it. One that fails costs the others nothing. */
+/** Files that are opened before a job's work and filled after it. One that fails costs the others nothing. */
 export class WholeOutputs {
   readonly written: { path: string; bytes: number }[] = [];
   readonly failures: GambolError[] = [];
@@ -41,28 +41,19 @@ export class WholeOutputs {
     }
   }
 
-  async draw(
-    render: Renderer,
-    glb: () => Promise<Uint8Array>,
-    wanted: (format: string) => boolean,
-    options: DrawOptions,
-  ): Promise<void> {
+  /** Draws the pictures, from a GLB that is made only if there are any. */
+  async draw(render: Renderer | GambolError, glb: () => Promise<Uint8Array>, options: PictureOptions): Promise<void> {
+    if (render instanceof GambolError) return void this.failures.push(render);
     const pictures = [...this.pending]
-      .filter(([path]) => isPicture(path) && wanted(extensionOf(path)))
-      .map(([path, file]) => ({ path, file, bytes: 0 }));
+      .filter(([path]) => isPicture(path) && isWorthWaitingFor(path, options.signal))
+      .map(([path, file]) => new PictureFile(path, file));
     if (pictures.length === 0) return;
-    const targets = pictures.map((picture) => ({
-      format: extensionOf(picture.path),
-      async write(bytes: Uint8Array, position: number): Promise<void> {
-        await picture.file.write(bytes, position);
-        picture.bytes = Math.max(picture.bytes, position + bytes.length);
-      },
-    }));
+    const drawing = drawOptionsOf(options);
     await this.attempt(pictures[0].path, async () => {
       try {
-        await render(await glb(), targets, options);
+        await render(await glb(), pictures, drawing);
       } catch (error) {
-        if (options.signal?.aborted) return;
+        if (drawing.signal?.aborted) return;
         throw error;
       }
       for (const { path, file, bytes } of pictures) {

@@ -1,14 +1,17 @@
-import { badInput, GambolError, locate } from '../../core/errors.ts';
-import { checkScene, closest } from '../../formats/scene-json.ts';
-import { MemoryStorage } from '../../formats/storage/storage.ts';
+import { badInput, interrupted, isInterrupt, locate } from '../../core/errors.ts';
+import { suggest } from '../../formats/json/closest.ts';
+import { checkScene } from '../../formats/scene-json.ts';
 import type { Host } from '../host.ts';
 import { openJobContext } from '../job-context.ts';
 import { chooseThreads, withOverrides } from '../open-scene.ts';
-import { findRenderer } from '../outputs/pictures.ts';
-import { checkOutputOptions, choosePaths, isPicture } from '../outputs/plan.ts';
+import { openDestination } from '../outputs/destination.ts';
+import { wrote } from '../outputs/outcome.ts';
+import { findRenderer, writablePaths } from '../outputs/pictures.ts';
+import { checkFormats, choosePaths, PICTURE_FORMATS } from '../outputs/plan.ts';
 import { WholeOutputs } from '../outputs/whole-outputs.ts';
-import { trackProgress } from '../progress.ts';
+import { secondsSince } from '../progress.ts';
 import { extensionOf } from '../sources.ts';
+import { collectWarnings } from '../warnings.ts';
 import type { Experiment, Findings, StudyContext } from './experiment.ts';
 import { StudyError } from './study-error.ts';
 import type { StudyName, StudyOptions, StudyResult } from './types.ts';
@@ -20,14 +23,14 @@ const STUDIES = new Map<StudyName, () => Promise<Experiment>>([
   ['pressure', async () => (await import('./pressure/study.ts')).pressure],
 ]);
 
-const isFilm = (path: string): boolean => isPicture(path) || extensionOf(path) === 'glb';
+const FILM_FORMATS = ['glb', ...PICTURE_FORMATS];
+
+const isFilm = (path: string): boolean => FILM_FORMATS.includes(extensionOf(path));
 
 function load(name: StudyName): Promise<Experiment> {
   const found = STUDIES.get(name);
   if (found) return found();
-  const names = [...STUDIES.keys()];
-  const near = closest(String(name), names);
-  throw badInput(`"${name}" is not a study. ${near ? `Did you mean "${near}"?` : `Give one of: ${names.join(', ')}.`}`);
+  throw badInput(`"${name}" is not a study. ${suggest(name, [...STUDIES.keys()])}`);
 }
 
 function settingsOf(name: string, experiment: Experiment, options: StudyOptions): unknown {
@@ -38,18 +41,10 @@ function settingsOf(name: string, experiment: Experiment, options: StudyOptions)
   }
 }
 
-function checkFormats(name: string, { films }: Experiment, options: StudyOptions): void {
-  const { outputs = [], pictureSize } = options;
-  checkOutputOptions({ outputs: Array.isArray(outputs) ? [] : outputs, pictureSize });
-  const file = outputs.find((path) => !['svg', 'csv'].includes(extensionOf(path)) && !(films && isFilm(path)));
-  if (file === undefined) return;
+function checkOutputs(name: string, { films }: Experiment, options: StudyOptions): void {
+  const formats = ['svg', 'csv', ...(films ? FILM_FORMATS : [])];
   const others = films ? ' For its take, use .glb, .png, .gif, .webm or .mp4.' : '';
-  throw badInput(
-    `is not a file that the ${name} study writes. Use .svg for its plot, or .csv for its table.${others}`,
-    {
-      file,
-    },
-  );
+  checkFormats(options, `the ${name} study`, formats, `Use .svg for its plot, or .csv for its table.${others}`);
 }
 
 /** The findings, or those that were kept when an interrupt came. */
@@ -61,7 +56,7 @@ async function conduct(experiment: Experiment, settings: unknown, context: Omit<
   try {
     return { findings: await experiment.run(settings, { ...context, keep }) };
   } catch (error) {
-    if (!(error instanceof GambolError && error.code === 'interrupted')) throw error;
+    if (!isInterrupt(error)) throw error;
     return { findings: kept, stopped: true };
   }
 }
@@ -72,54 +67,36 @@ export async function study(host: Host, name: StudyName, options: StudyOptions =
   const experiment = await load(name);
   const settings = settingsOf(name, experiment, options);
   const threads = chooseThreads(host, options.threads);
-  checkFormats(name, experiment, options);
-  const warnings: string[] = [];
-  const warn = (message: string): void => {
-    warnings.push(message);
-    (options.onWarning ?? console.warn)(message);
-  };
-  const disk = options.inMemory ? undefined : host.disk;
+  checkOutputs(name, experiment, options);
+  const { warnings, warn } = collectWarnings(options);
+  const { disk, storage, files } = openDestination(host, options);
   const paths = await choosePaths(options.outputs ?? [`${name}.svg`], { stem: name, inputs: [] }, disk);
-  const renderer = paths.some(isPicture) ? await findRenderer(host, { warn }, paths) : undefined;
-  const memory = new MemoryStorage();
+  const renderer = await findRenderer(host, paths, warn);
   const outputs = new WholeOutputs();
   try {
-    await outputs.open(disk?.openStorage() ?? memory, paths);
+    await outputs.open(storage, writablePaths(paths, renderer));
     const context = { ...openJobContext(host, threads, options, warn), filming: paths.some(isFilm) };
     const { findings, stopped } = await conduct(experiment, settings, context).catch((error) =>
       Promise.reject(locate(error, { file: name })),
     );
-    if (!findings) throw new GambolError('interrupted', 'Interrupted.');
+    if (!findings) throw interrupted();
     if (stopped) outputs.cutShort();
     let made: Promise<Uint8Array> | undefined;
-    const film = (): Promise<Uint8Array> =>
-      (made ??= (!stopped && findings.film?.()) || Promise.reject(new GambolError('interrupted', 'Interrupted.')));
+    const film = (): Promise<Uint8Array> => (made ??= (!stopped && findings.film?.()) || Promise.reject(interrupted()));
     await outputs.write(async (path) => {
       if (isFilm(path)) return film();
       return extensionOf(path) === 'svg' ? findings.plot() : findings.table();
     });
-    if (renderer instanceof GambolError) outputs.failures.push(renderer);
-    else if (renderer && !stopped) {
-      const { pictureSize: size, signal, onProgress } = options;
-      await outputs.draw(renderer, film, () => true, {
-        size,
-        signal,
-        onProgress: trackProgress('rendering', onProgress),
-      });
-    }
-    const seconds = Math.round(performance.now() - started) / 1000;
+    if (renderer && !stopped && !options.signal?.aborted) await outputs.draw(renderer, film, options);
+    const seconds = secondsSince(started);
     const { rows, facts } = findings;
     const result: StudyResult = {
       report: { kind: 'study', study: name, rows, ...facts, seconds, outputs: outputs.written, warnings },
-      files: memory.files,
+      files,
     };
-    if (stopped || (options.signal?.aborted && outputs.written.length < paths.length)) {
-      const written = outputs.written.map(({ path }) => path).join(', ');
-      const outcome = written && `Wrote ${written}, with the rows so far.`;
-      throw new StudyError(new GambolError('interrupted', 'Interrupted.'), outcome, result);
-    }
-    const [failure] = outputs.failures;
-    if (failure) throw failure instanceof GambolError ? new StudyError(failure, '', result) : failure;
+    if (stopped || (options.signal?.aborted && outputs.written.length < paths.length))
+      throw new StudyError(interrupted(), wrote(outputs.written, ', with the rows so far'), result);
+    if (outputs.failures.length > 0) throw new StudyError(outputs.failures[0], wrote(outputs.written), result);
     return result;
   } finally {
     await outputs.discardRest();

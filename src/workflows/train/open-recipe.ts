@@ -2,9 +2,10 @@ import { digest } from '../../core/digest.ts';
 import { badInput, locate } from '../../core/errors.ts';
 import { isModelKind, MODEL_KINDS, type ModelKind } from '../../core/trained.ts';
 import { refuseMisspeltKind } from '../../formats/json/check.ts';
+import { suggest } from '../../formats/json/closest.ts';
 import { isRecord } from '../../formats/json/path.ts';
 import { JSON_LIMIT } from '../../formats/limits.ts';
-import { checkScene, closest, parseJson } from '../../formats/scene-json.ts';
+import { checkScene, parseJson } from '../../formats/scene-json.ts';
 import { decodeText } from '../../formats/text.ts';
 import { isModelJson, modelFromJson } from '../../learn/model-file.ts';
 import { KIND_NAMES, type KindName } from '../../worlds/kinds.ts';
@@ -12,6 +13,7 @@ import { withExampleFiles } from '../examples.ts';
 import type { Host, Source } from '../host.ts';
 import { chooseThreads, withOverrides } from '../open-scene.ts';
 import { extensionOf, findSource, isModelFile, stemOf, withSuppliedFiles } from '../sources.ts';
+import { collectWarnings } from '../warnings.ts';
 import type { Trainer } from './trainer.ts';
 import { TRAINERS } from './trainers.ts';
 import type { RecipeSource, TrainOptions } from './types.ts';
@@ -50,12 +52,12 @@ function kindOf(data: Record<string, unknown>): ModelKind {
   if (isModelKind(kind)) return kind;
   refuseMisspeltKind(data);
   const names = Object.keys(MODEL_KINDS);
-  const choices = `Give one of: ${names.map((name) => `"${name}"`).join(', ')}.`;
   if (KIND_NAMES.includes(kind as KindName))
-    throw badInput(`"${kind}" is a kind of scene, for "gambol bake", and not of recipe. ${choices}`, { place: 'kind' });
-  const near = typeof kind === 'string' ? closest(kind, names) : undefined;
+    throw badInput(`"${kind}" is a kind of scene, for "gambol bake", and not of recipe. ${suggest(undefined, names)}`, {
+      place: 'kind',
+    });
   const cause = kind === undefined ? 'is missing.' : `${JSON.stringify(kind)} is not a kind of recipe.`;
-  throw badInput(`${cause} ${near ? `Did you mean "${near}"?` : choices}`, { place: 'kind' });
+  throw badInput(`${cause} ${suggest(kind, names)}`, { place: 'kind' });
 }
 
 /** Reads a recipe from wherever it is, applies the overrides, and checks it against the schema of its kind. */
@@ -67,11 +69,7 @@ export async function openRecipe(host: Host, given: RecipeSource, options: Train
   const findFile = withSuppliedFiles(options.files, withExampleFiles(source?.sibling ?? host.source));
   const inputs = source ? [source] : [];
   const digests: Record<string, string> = {};
-  const warnings: string[] = [];
-  const warn = (message: string): void => {
-    warnings.push(message);
-    (options.onWarning ?? console.warn)(message);
-  };
+  const { warnings, warn } = collectWarnings(options);
   const readFile = async (file: string): Promise<Uint8Array> => {
     const input = findFile(file);
     inputs.push(input);

@@ -1,11 +1,13 @@
-import { badInput, GambolError, locate } from '../../core/errors.ts';
+import { type GambolError, interrupted, isInterrupt, locate } from '../../core/errors.ts';
 import { MODEL_KINDS } from '../../core/trained.ts';
-import { MemoryStorage } from '../../formats/storage/storage.ts';
 import type { Host } from '../host.ts';
 import { openJobContext } from '../job-context.ts';
 import { CheckpointFile } from '../outputs/checkpoint-file.ts';
-import { checkOutputOptions, choosePaths } from '../outputs/plan.ts';
+import { openDestination } from '../outputs/destination.ts';
+import { savedIn, sentences, wrote } from '../outputs/outcome.ts';
+import { checkFormats, choosePaths } from '../outputs/plan.ts';
 import { WholeOutputs } from '../outputs/whole-outputs.ts';
+import { secondsSince } from '../progress.ts';
 import { planQueue } from '../queueing.ts';
 import { extensionOf } from '../sources.ts';
 import { readCheckpoint } from './checkpoint.ts';
@@ -15,42 +17,24 @@ import { openRecipe } from './open-recipe.ts';
 import { TrainError } from './train-error.ts';
 import type { RecipeSource, TrainOptions, TrainReport, TrainResult } from './types.ts';
 
-function checkFormats(options: TrainOptions): void {
-  const { outputs = [] } = options;
-  if (!Array.isArray(outputs)) checkOutputOptions(options);
-  const file = outputs.find((path) => !TRAIN_FORMATS.includes(extensionOf(path)));
-  if (file !== undefined)
-    throw badInput(
-      'is not a file that train writes. Use .json for the model, .onnx to export it, .svg for the loss plot, or .csv for the losses.',
-      { file },
-    );
-}
+const FORMAT_ADVICE = 'Use .json for the model, .onnx to export it, .svg for the loss plot, or .csv for the losses.';
 
-function describeOutcome({ outputs, checkpoint, epochs }: TrainReport, stopped: boolean): string {
-  const names = outputs.map(({ path }) => path).join(', ');
-  return [
-    names && `Wrote ${names}${stopped ? `, as of epoch ${epochs}` : ''}.`,
-    checkpoint && `The training is saved in ${checkpoint}: to go on, run the command again with --resume.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
+const describeOutcome = ({ outputs, checkpoint, epochs }: TrainReport, stopped: boolean): string =>
+  sentences(wrote(outputs, stopped ? `, as of epoch ${epochs}` : ''), savedIn('training', checkpoint));
 
 /** Fits a model by a recipe, and writes it. Whatever stops it, the work so far is kept. */
 export async function train(host: Host, given: RecipeSource, options: TrainOptions = {}): Promise<TrainResult> {
   const started = performance.now();
-  checkFormats(options);
+  checkFormats(options, 'train', TRAIN_FORMATS, FORMAT_ADVICE);
   const openQueue = planQueue(host, options);
   const opened = await openRecipe(host, given, options);
   const { kind, trainer, recipe, threads, readFile, warn, warnings } = opened;
-  const disk = options.inMemory ? undefined : host.disk;
+  const { disk, storage, files } = openDestination(host, options);
   const paths = options.outputs ?? [`${opened.stem}.model.json`];
   const checkpointPath = options.checkpoint ?? (disk && paths[0]?.replace(/(\.model)?\.[^.]*$/, '.checkpoint.json'));
   const checkPaths = () => choosePaths([...paths, ...(checkpointPath ? [checkpointPath] : [])], opened, disk);
   await checkPaths();
 
-  const memory = new MemoryStorage();
-  const storage = disk?.openStorage() ?? memory;
   const checkpoint = new CheckpointFile(checkpointPath, storage, 'training', warn);
   const earlier = await checkpoint.open(host, options);
   const saved = await earlier
@@ -72,10 +56,7 @@ export async function train(host: Host, given: RecipeSource, options: TrainOptio
       await training.dispose();
     }
   };
-  const explain = (error: unknown): unknown =>
-    error instanceof GambolError && error.code === 'interrupted'
-      ? new GambolError('interrupted', 'Interrupted.')
-      : opened.locate(error);
+  const explain = (error: unknown): unknown => (isInterrupt(error) ? interrupted() : opened.locate(error));
 
   const outputs = new WholeOutputs();
   try {
@@ -91,12 +72,12 @@ export async function train(host: Host, given: RecipeSource, options: TrainOptio
       epochs: outcome.history.length,
       weights: outcome.model.weights.length,
       scores: outcome.model.scores,
-      seconds: Math.round(performance.now() - started) / 1000,
+      seconds: secondsSince(started),
       outputs: outputs.written,
       ...(checkpoint.savedAt !== undefined && { checkpoint: checkpoint.savedAt }),
       warnings,
     };
-    const result = { report, files: memory.files };
+    const result = { report, files };
     if (fault) throw new TrainError(fault, describeOutcome(report, stop !== undefined), result);
     return result;
   } finally {

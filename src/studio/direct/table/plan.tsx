@@ -2,11 +2,11 @@
 import { useComputed, useSignal } from '@preact/signals';
 import { ZoomIn, ZoomOut } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { Goal } from '../../../worlds/table/goal-schema.ts';
 import type { TableScene } from '../../../worlds/table/schema.ts';
 import { Button } from '../../ui/button.tsx';
-import { useKeys } from '../../ui/hooks.ts';
+import { useKeys, useSize } from '../../ui/hooks.ts';
 import type { Finder } from '../finder.ts';
 import { AllPaths, type Pixel } from '../paths.tsx';
 import { pixelOf } from '../theatre-view.tsx';
@@ -66,17 +66,10 @@ interface PlanProps {
 export function Plan({ editor, finder, scene, layout, colors }: PlanProps): JSX.Element {
   const { director } = editor;
   const box = useRef<HTMLDivElement>(null);
-  const size = useSignal<Pixel | undefined>(undefined);
+  const size = useSize(box);
   const zoom = useSignal(WHOLE);
   const gestures = useMemo(() => new Gestures(editor, zoom), [editor]);
   const isRolling = useComputed(() => director.clock.time.value > 0).value;
-  useEffect(() => {
-    const sizes = new ResizeObserver(([{ contentRect }]) => {
-      size.value = [contentRect.width, contentRect.height];
-    });
-    sizes.observe(box.current as Element);
-    return () => sizes.disconnect();
-  }, []);
   const selected = editor.selected.value;
   const remove = (): void => selected && editor.remove(selected);
   useKeys({

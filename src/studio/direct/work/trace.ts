@@ -1,9 +1,9 @@
 // Replays a take, for its paths and its verdicts.
 import type { Verdict } from '../../../core/directing.ts';
+import { interrupted } from '../../../core/errors.ts';
 import type { FramePart, Prop } from '../../../core/take.ts';
 import { applyPose, byAxis, cross, distance, dot, length, mix, subtract, type Vec3 } from '../../../core/vector.ts';
 import type { Simulation } from '../../../core/world.ts';
-import { interrupted } from '../../../workflows/bake/play-takes.ts';
 import { createSimulation, type OpenScene, openScene } from '../../../workflows/open-scene.ts';
 import { studioHost } from '../../engine/host.ts';
 import type { Script, Trace } from '../take.ts';

@@ -43,20 +43,10 @@ function propsOf({ bounds, props }: Stage, label: string): Prop[] {
 
 function stageOf(tank: Stage, labels: string[], pitch: number): Stage {
   const props = labels.flatMap((label, at) =>
-    propsOf(tank, label).map(
-      ({
-        name,
-        parts,
-        pose: {
-          position: [x, y, z],
-          rotation,
-        },
-      }): Prop => ({
-        name: `${label} ${name}`,
-        parts,
-        pose: { position: [x + at * pitch, y, z], rotation },
-      }),
-    ),
+    propsOf(tank, label).map(({ name, parts, pose }): Prop => {
+      const [x, y, z] = pose.position;
+      return { name: `${label} ${name}`, parts, pose: { position: [x + at * pitch, y, z], rotation: pose.rotation } };
+    }),
   );
   const [, height, depth] = tank.bounds.max;
   const max: Vec3 = [pitch * labels.length - SIZES.gap, height + SIZES.margin + SIZES.letters, depth];

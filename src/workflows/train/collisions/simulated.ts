@@ -1,5 +1,5 @@
 // Collisions from the simulator.
-import { badInput, GambolError } from '../../../core/errors.ts';
+import { badInput, GambolError, isInterrupt } from '../../../core/errors.ts';
 import { times } from '../../../core/numbers.ts';
 import { Random } from '../../../core/random.ts';
 import type { CollisionSample } from '../../../learn/collisions/sample.ts';
@@ -50,7 +50,7 @@ function sourceAt(path: string, context: TrainingContext): Source {
 
 /** An error that names no file is about a field of the recipe's `scene`. */
 function underScene(error: unknown): unknown {
-  if (!(error instanceof GambolError) || error.file !== undefined || error.code === 'interrupted') return error;
+  if (!(error instanceof GambolError) || error.file !== undefined || isInterrupt(error)) return error;
   return new GambolError(error.code, error.detail, { place: error.place ? `scene.${error.place}` : 'scene' });
 }
 
@@ -91,7 +91,7 @@ export async function simulatedSamples(
       dimensions = checked.dimensions ?? (await dimensionsOf(checked, opened));
       samples.push(...found);
     } catch (error) {
-      throw error instanceof GambolError && error.code === 'interrupted' ? error : opened.locate(error);
+      throw isInterrupt(error) ? error : opened.locate(error);
     }
   }
 

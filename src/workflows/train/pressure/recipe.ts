@@ -1,44 +1,36 @@
 import * as z from 'zod';
 import { designSchema } from '../../../worlds/liquid/pressure/network/design.ts';
+import {
+  cellsIn,
+  problemCount,
+  rangeOf,
+  resolutionRange,
+  sceneCount,
+  sceneDuration,
+  TOO_MANY_CELLS,
+} from '../problem-fields.ts';
 import { recipeEnvelope } from '../trainer.ts';
-
-const range = (part: z.ZodNumber) =>
-  z.tuple([part, part]).refine(([least, most]) => least <= most, { error: 'runs backwards. Give the least first.' });
 
 /** Cells in all the problems, if each filled a cubic tank. They are kept in memory, at under 48 bytes each. */
 const MOST_CELLS = 400e6;
 
 const data = z
   .strictObject({
-    scenes: z
-      .int()
-      .min(1)
-      .max(10_000)
-      .default(64)
-      .describe('Random scenes of pools, dams, drops, streams and obstacles to learn from.'),
+    scenes: sceneCount(10_000, 64),
     heldOut: z.int().min(1).max(1000).default(12).describe('Further scenes that are only used to judge the network.'),
-    problemsPerScene: z
-      .int()
-      .min(1)
-      .max(100)
-      .default(8)
-      .describe('Solves kept from each scene, evenly spread in time.'),
-    duration: z.number().positive().max(30).default(1).describe('Seconds of each scene, whose tank is 1 m long.'),
-    resolution: range(z.int().min(8).max(128))
+    problemsPerScene: problemCount(8),
+    duration: sceneDuration,
+    resolution: resolutionRange
       .default([12, 32])
       .describe('The least and most cells along a tank. The network then runs at any size.'),
-    fps: range(z.number().min(1).max(1000)).default([15, 60]).describe('The least and most frames a second.'),
+    fps: rangeOf(z.number().min(1).max(1000)).default([15, 60]).describe('The least and most frames a second.'),
     methods: z
       .array(z.enum(['flip', 'grid']))
       .min(1)
       .default(['flip', 'grid'])
       .describe('The methods that the scenes take in turn.'),
   })
-  .refine(
-    ({ scenes, heldOut, problemsPerScene, resolution: [least, most] }) =>
-      ((scenes + heldOut) * problemsPerScene * (least + most) * (least * least + most * most)) / 4 <= MOST_CELLS,
-    { error: 'is too much to keep in memory. Lower "scenes", "problemsPerScene" or "resolution".' },
-  );
+  .refine((problems) => cellsIn(problems) <= MOST_CELLS, { error: TOO_MANY_CELLS });
 
 const training = z.strictObject({
   loss: z

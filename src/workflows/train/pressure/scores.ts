@@ -1,8 +1,5 @@
 import { most } from '../../../core/numbers.ts';
-import { ConvEngine } from '../../../learn/conv/engine.ts';
-import type { NetworkModel } from '../../../worlds/liquid/pressure/network/blueprint.ts';
 import { applyMatrix, blend, inner } from '../../../worlds/liquid/pressure/network/matrix.ts';
-import { PressureNetwork } from '../../../worlds/liquid/pressure/network/network.ts';
 import type { SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
 import { brief } from '../../../worlds/liquid/tank.ts';
 import { energyError } from './loss.ts';
@@ -22,17 +19,6 @@ export function leftoverOf(problem: SolvedProblem, pressure: Float32Array): Left
     divergence: inner(left, left) / inner(source, source),
     energy: energyError(problem, pressure) / inner(answer, source),
   };
-}
-
-/** Runs a network on each problem, as a scene would. */
-export async function leftoversOf(model: NetworkModel, problems: SolvedProblem[], threads = 1): Promise<Leftover[]> {
-  const engine = await ConvEngine.start(threads);
-  try {
-    const network = new PressureNetwork(engine, model);
-    return problems.map((problem) => leftoverOf(problem, network.solve(problem)));
-  } finally {
-    engine.dispose();
-  }
 }
 
 type Spread = { median: number; worst: number };

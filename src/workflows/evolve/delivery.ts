@@ -1,10 +1,10 @@
 // Decides where outputs and the checkpoint go, and refuses what cannot be written before any time is spent.
 import type { GambolError } from '../../core/errors.ts';
-import { MemoryStorage, type Storage } from '../../formats/storage/storage.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
 import type { Host, Renderer } from '../host.ts';
 import type { OpenCreature } from '../open-creature.ts';
 import { CheckpointFile } from '../outputs/checkpoint-file.ts';
+import { type Destination, openDestination } from '../outputs/destination.ts';
 import { findRenderer } from '../outputs/pictures.ts';
 import { choosePaths, isPicture } from '../outputs/plan.ts';
 import { extensionOf } from '../sources.ts';
@@ -12,17 +12,12 @@ import { Checkpoint } from './checkpoint.ts';
 import { glbWith } from './contents.ts';
 import type { EvolveOptions } from './types.ts';
 
-export interface Destination {
+export interface Delivery extends Destination {
   paths: readonly string[];
   checkpointPath?: string;
-  storage: Storage;
-  /** What is written, when that is in memory. */
-  files: Map<string, Uint8Array>;
   /** If there are pictures to draw: the renderer, or why there is none. */
   renderer?: Renderer | GambolError;
 }
-
-const diskOf = (host: Host, { inMemory }: EvolveOptions): Host['disk'] => (inMemory ? undefined : host.disk);
 
 /** Whether a file is there that is not an earlier result for this character, such as a user's own `dog.glb`. */
 async function isAnotherModel(host: Host, path: string, { file }: OpenCreature): Promise<boolean> {
@@ -36,14 +31,15 @@ async function isAnotherModel(host: Host, path: string, { file }: OpenCreature):
   return !found.includes('"gambol":{"action"') || generatorOf(found) !== generatorOf(head(file.bytes));
 }
 
-export async function chooseDestination(
+export async function planDelivery(
   host: Host,
   subject: OpenCreature,
   lessons: Lesson[],
   options: EvolveOptions,
-): Promise<Destination> {
+): Promise<Delivery> {
   const { opened } = subject;
-  const disk = diskOf(host, options);
+  const destination = openDestination(host, options);
+  const { disk } = destination;
   // A trial run finds now any fault of the file that would cost the GLB.
   if (options.outputs?.some((path) => isPicture(path) || extensionOf(path) === 'glb') ?? true)
     await glbWith(subject, [], true).catch((error) => Promise.reject(opened.locate(error)));
@@ -53,15 +49,13 @@ export async function chooseDestination(
   const beside = disk && paths[0]?.replace(/\.[^.]*$/, '.checkpoint.json');
   const checkpointPath = options.checkpoint ?? beside;
   if (checkpointPath !== undefined) await choosePaths([...paths, checkpointPath], opened, disk);
-  const renderer = paths.some(isPicture) ? await findRenderer(host, opened, paths) : undefined;
-  const memory = new MemoryStorage();
-  return { paths, checkpointPath, storage: disk?.openStorage() ?? memory, files: memory.files, renderer };
+  return { ...destination, paths, checkpointPath, renderer: await findRenderer(host, paths, opened.warn) };
 }
 
 export async function openCheckpoint(
   host: Host,
   { opened: { warn } }: OpenCreature,
-  { checkpointPath: path, storage }: Destination,
+  { checkpointPath: path, storage }: Delivery,
   lessons: Lesson[],
   options: EvolveOptions,
 ): Promise<Checkpoint> {
