@@ -1,60 +1,39 @@
 // Compiles each `src/**/kernels/index.ts` from AssemblyScript, and writes `kernels.generated.ts` beside the folder:
 // the two binaries, the kernels' signatures, and the layout of each struct in `structs.ts`. With an argument, it
 // compiles only those whose paths contain that. A folder whose sources have not changed is skipped.
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import asc from 'assemblyscript/asc';
-import binaryen from 'assemblyscript/binaryen';
-import { rotateLoops } from './rotate-loops.ts';
+import manifest from 'assemblyscript/package.json' with { type: 'json' };
+import { build } from 'esbuild';
+import type { Binaries } from './compile-kernels.ts';
+import { root } from './project.ts';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const OPTIONS = [
-  '-O3 --noAssert --runtime stub --importMemory --enable simd --use abort= --maximumMemory 65536',
-  // Vectors pass only between kernels' helpers, never to JavaScript.
-  '--disableWarning 112',
-].join(' ');
-const SHARED_OPTIONS = '--enable threads --sharedMemory';
+const SCRIPTS = ['build-kernels.ts', 'compile-kernels.ts', 'rotate-loops.ts'].map((name) =>
+  join(root, 'scripts', name),
+);
 
-/** In Binaryen's units. A call costs more than most helpers do, and `@inline` is not valid TypeScript. */
-const INLINE_UP_TO = 600;
-
-async function compile(entry: string, shared: boolean): Promise<string> {
-  let binary = new Uint8Array();
-  const options = (shared ? `${OPTIONS} ${SHARED_OPTIONS}` : OPTIONS).split(' ');
-  const { error, stderr } = await asc.main(
-    [relative(root, entry), '--baseDir', root, '--outFile', 'kernels.wasm', '--debug', ...options],
-    {
-      readFile(name, folder) {
-        const path = join(folder, name);
-        return existsSync(path) ? readFileSync(path, 'utf8') : null;
-      },
-      writeFile(_name, contents) {
-        if (typeof contents !== 'string') binary = new Uint8Array(contents);
-      },
-    },
-  );
-  if (error) throw new Error(stderr.toString());
-
-  const module = binaryen.readBinary(binary);
-  module.setFeatures(baselineFeatures(shared));
-  binaryen.setOptimizeLevel(3);
-  binaryen.setShrinkLevel(0);
-  binaryen.setAlwaysInlineMaxSize(INLINE_UP_TO);
-  module.runPasses(['inlining-optimizing', 'remove-unused-module-elements']);
-  const rotated = binaryen.parseText(rotateLoops(module.emitText()));
-  rotated.setFeatures(baselineFeatures(shared));
-  const base64 = Buffer.from(rotated.emitBinary()).toString('base64');
-  module.dispose();
-  rotated.dispose();
-  return base64;
-}
-
-function baselineFeatures(shared: boolean): number {
-  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MutableGlobals } = binaryen.Features;
-  const threads = shared ? binaryen.Features.Atomics : 0;
-  return SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt | MutableGlobals | threads;
+/** In a plain Node process, since tsx takes ten seconds to load Binaryen. */
+async function compile(entries: string[]): Promise<Binaries[]> {
+  if (entries.length === 0) return [];
+  const { outputFiles } = await build({
+    entryPoints: [join(root, 'scripts', 'compile-kernels.ts')],
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    write: false,
+  });
+  const args = ['--input-type=module', '-', ...entries.map((entry) => relative(root, entry))];
+  const { status, stdout } = spawnSync(process.execPath, args, {
+    cwd: root,
+    input: outputFiles[0].text,
+    stdio: ['pipe', 'pipe', 'inherit'],
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) process.exit(1);
+  return JSON.parse(stdout.toString());
 }
 
 /** A kernel is an exported function whose first two parameters are `begin` and `end`. */
@@ -81,8 +60,8 @@ const inSource = readdirSync(join(root, 'src'), { recursive: true, encoding: 'ut
 
 /** Of all that decides the binaries: a file with all that it imports, the compiler, and these scripts. */
 function fingerprint(entry: string): string {
-  const hash = createHash('sha256').update(asc.version);
-  const files = new Set([entry, ...['build-kernels.ts', 'rotate-loops.ts'].map((name) => join(root, 'scripts', name))]);
+  const hash = createHash('sha256').update(manifest.version);
+  const files = new Set([entry, ...SCRIPTS]);
   for (const file of files) {
     const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
     hash.update(text);
@@ -91,25 +70,29 @@ function fingerprint(entry: string): string {
   return hash.digest('hex');
 }
 
-const entries = inSource.filter(
-  (path) => path.endsWith(`kernels${sep}index.ts`) && relative(root, path).includes(process.argv[2] ?? ''),
-);
+const targetOf = (entry: string): string => `${dirname(entry)}.generated.ts`;
+const headingOf = (entry: string): string =>
+  `// Written by scripts/build-kernels.ts, from sources ${fingerprint(entry)}.`;
 
-for (const entry of entries) {
+const stale = inSource
+  .filter((path) => path.endsWith(`kernels${sep}index.ts`) && relative(root, path).includes(process.argv[2] ?? ''))
+  .filter(
+    (entry) => !existsSync(targetOf(entry)) || !readFileSync(targetOf(entry), 'utf8').startsWith(headingOf(entry)),
+  );
+
+for (const [at, { shared, unshared }] of (await compile(stale)).entries()) {
+  const entry = stale[at];
   const folder = dirname(entry);
-  const target = `${folder}.generated.ts`;
-  const heading = `// Written by scripts/build-kernels.ts, from sources ${fingerprint(entry)}.`;
-  if (existsSync(target) && readFileSync(target, 'utf8').startsWith(heading)) continue;
   const lines = [
-    heading,
+    headingOf(entry),
     'export interface Kernels {',
     ...signatures(folder),
     '}',
     ...layouts(folder),
     'export const BINARIES: { shared: string; unshared: string } = {',
-    `  shared: '${await compile(entry, true)}',`,
-    `  unshared: '${await compile(entry, false)}',`,
+    `  shared: '${shared}',`,
+    `  unshared: '${unshared}',`,
     '};\n',
   ];
-  writeFileSync(target, lines.join('\n'));
+  writeFileSync(targetOf(entry), lines.join('\n'));
 }
