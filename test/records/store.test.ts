@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { openDatabase } from '../../src/records/store/open.ts';
 import { LAST_GENERATION } from '../../src/records/types.ts';
@@ -113,6 +113,24 @@ test('runs stay apart, a retry finds its run, and a resume finds the one that st
   await store.runs.append(other.id, entries(1));
   const { series, total } = await store.curves({ points: 9, limit: 2 });
   expect([total, series.map(({ runId }) => runId)]).toEqual([3, [whole, other.id]]);
+});
+
+test('a character that no run names is deleted a day after its last upload', async () => {
+  const store = await storeAt();
+  const start = Date.now();
+  const clock = vi.spyOn(Date, 'now');
+  onTestFinished(() => clock.mockRestore());
+  const upload = async (name: string, hours: number): Promise<string> => {
+    clock.mockReturnValue(start + hours * 3_600_000);
+    return (await store.characters.add(Buffer.from(`glTF ${name}`))).hash;
+  };
+  const claim = (character: string) => store.runs.create({ ...DOG, character });
+  const [named, forgotten, renewed] = [await upload('a', 0), await upload('b', 0), await upload('c', 0)];
+  await claim(named);
+  await upload('c', 23);
+  await upload('d', 25);
+  await expect(claim(forgotten)).rejects.toMatchObject({ reason: 'not-found' });
+  for (const character of [named, renewed]) expect(await claim(character)).toMatchObject({ character });
 });
 
 test('a character and a scene are stored once, and go with their last run', async () => {

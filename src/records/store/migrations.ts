@@ -89,4 +89,12 @@ export const MIGRATIONS: readonly string[] = [
   create index generations_by_family_fitness on generations (family_id, fitness, number);
   create index generations_by_run_fitness on generations (run_id, fitness, number);
   `,
+  // When each character was last uploaded. It is a table of its own, so that no GLB is read or rewritten for a time.
+  `
+  create table uploads (
+    hash text primary key references characters on delete cascade,
+    uploaded_at integer not null
+  ) strict;
+  insert into uploads select hash, 1000 * strftime('%s') from characters;
+  `,
 ];

@@ -6,6 +6,9 @@ import { Filter, found, NAMES, pageOf, stillReferredTo, tallyOf, timeOf, WITH_NA
 
 const hashOf = (contents: string | Uint8Array): string => createHash('sha256').update(contents).digest('hex');
 
+/** How long an uploaded character waits for a run to name it. */
+const CLAIM_MS = 24 * 3600 * 1000;
+
 const SORTS = { id: 'id', generations: 'generations', bestFitness: 'best_fitness' };
 
 const selectFrom = (runs: string): string =>
@@ -58,11 +61,13 @@ export class Runs {
     const scene = json ? hashOf(json) : null;
     if (json) this.db.run('insert or ignore into scenes values (:scene, :json)', { scene, json });
     this.db.run('update families set runs = runs + 1 where id = :familyId', { familyId });
-    return this.db.run(
+    const id = this.db.run(
       `insert into runs (family_id, key, search, is_default, label, scene, character, created_at)
         values (:familyId, :key, :search, :isDefault, :label, :scene, :character, :now)`,
       { familyId, key, search, isDefault: Number(isDefault), label, scene, character, now: Date.now() },
     );
+    this.deleteUnclaimed();
+    return id;
   }
 
   /** The run for a family's generations that name none. */
@@ -117,6 +122,16 @@ export class Runs {
   addCharacter(glb: Uint8Array): StoredCharacter {
     const hash = hashOf(glb);
     this.db.run('insert or ignore into characters values (:hash, :glb)', { hash, glb });
+    this.db.run('insert or replace into uploads values (:hash, :now)', { hash, now: Date.now() });
+    this.deleteUnclaimed();
     return { hash, bytes: glb.length };
+  }
+
+  private deleteUnclaimed(): void {
+    this.db.run(
+      `delete from characters where hash in (select hash from uploads
+        where uploaded_at < :before and not exists (select 1 from runs where character = uploads.hash))`,
+      { before: Date.now() - CLAIM_MS },
+    );
   }
 }
