@@ -1,4 +1,3 @@
-import { describeBytes } from '../../compute/heap.ts';
 import type { Facts, WorldContext, WorldKind } from '../../core/world.ts';
 import { type Assembly, assemble } from './assemble.ts';
 import { type LiquidScene, liquidSchema } from './schema.ts';
@@ -22,7 +21,7 @@ function describe(parts: Assembly): Facts {
     cellSize: tank.cell,
     particles: parts.carrier.particles?.count ?? 0,
     volume: volumeOf(parts),
-    memory: describeBytes(parts.bytes()),
+    memoryBytes: Math.ceil(parts.bytes()),
     liquid: liquid.map(describeShape),
     obstacles: obstacles.map((obstacle) => ({ ...describeShape(obstacle), moves: obstacle.motion.moves })),
     inflows: inflows.map((inflow, index) => ({ ...describeShape(inflow), rate: brief(parts.nozzles[index].rate) })),

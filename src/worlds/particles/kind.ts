@@ -1,4 +1,3 @@
-import { describeBytes } from '../../compute/heap.ts';
 import type { Facts, WorldContext, WorldKind } from '../../core/world.ts';
 import { type Assembly, assemble } from './assemble.ts';
 import { refuseInfiniteStart } from './coincident.ts';
@@ -65,7 +64,7 @@ function describe(parts: Assembly, atStart: Measures): Facts {
     energy: { kinetic, potential },
     temperature,
     ...(pressure !== undefined && { pressure }),
-    memory: describeBytes(bytesFor(scene, count)),
+    memoryBytes: Math.ceil(bytesFor(scene, count)),
   };
 }
 

@@ -5,6 +5,7 @@ import type { Facts, WorldContext, WorldKind } from '../../core/world.ts';
 import { loadEngine } from '../../engines/mujoco.ts';
 import { checkStart } from './check-start.ts';
 import { aimsOf, alternativesOf } from './goals/aims.ts';
+import { wordsOf } from './goals/judge.ts';
 import { checkPossible } from './goals/possible.ts';
 import type { Goal } from './goals/schema.ts';
 import { Playback } from './motion.ts';
@@ -59,7 +60,7 @@ async function inspect(scene: RigidScene, context: WorldContext): Promise<Facts>
     scenery: fixtures.slice(1).map(({ id, solids }) => ({ name: names[id], shapes: solids.length })),
     regions: regions.map(({ name }) => name),
     choices: bodies.flatMap(choiceNames).length,
-    goals: scene.goals.length,
+    goals: aimsOf(setup, scene.goals).map(wordsOf),
   };
 }
 

@@ -135,7 +135,7 @@ export function faultsOf(outcome: Outcome, aims: Aim[]): Fault[][] {
 
 export const missOf = (faults: Fault[]): number => sum(faults.map(({ miss }) => miss));
 
-function wordsOf(aim: Aim): string {
+export function wordsOf(aim: Aim): string {
   const { goal, ask, bodies } = aim;
   const named = [goal.body ?? []].flat().join(', ');
   if (ask === 'maxCollisions') return `at most ${goal.maxCollisions} collisions${named && ` of ${named}`}`;
