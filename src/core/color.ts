@@ -24,11 +24,9 @@ export const isColor = (text: string): boolean =>
 
 export const COLOR_HELP = `"#rrggbb", "#rrggbbaa" or one of ${[...NAMED.keys()].join(', ')}`;
 
-export const colorField = z
-  .string()
-  .refine(isColor, {
-    error: ({ input }) => `${JSON.stringify(String(input).slice(0, 40))} is not a colour. Give ${COLOR_HELP}.`,
-  });
+export const colorField = z.string().refine(isColor, {
+  error: ({ input }) => `${JSON.stringify(String(input).slice(0, 40))} is not a colour. Give ${COLOR_HELP}.`,
+});
 
 /** sRGB's curve as a polynomial, good to 0.002, since `**` differs between JavaScript engines. */
 export const toLinear = (value: number): number => value * (value * (value * 0.305306011 + 0.682171111) + 0.012522878);

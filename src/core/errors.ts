@@ -1,7 +1,17 @@
-/** What went wrong, as far as a caller needs to tell cases apart. */
+/**
+ * What went wrong, as far as a caller needs to tell cases apart.
+ *
+ * @example
+ * const worthRetrying = ({ code }: GambolError) => code === 'goal-not-met';
+ */
 export type ErrorCode = 'bad-input' | 'failed' | 'goal-not-met' | 'interrupted';
 
-/** Where a fault lies. Both parts lead the message when they are known. */
+/**
+ * Where a fault lies. Both parts lead the message when they are known.
+ *
+ * @example
+ * new GambolError('bad-input', 'is empty. Add a ball.', { file: 'pool.json', place: 'balls' });
+ */
 export interface ErrorSite {
   /** The file, as the user named it. */
   file?: string;
@@ -9,7 +19,12 @@ export interface ErrorSite {
   place?: string;
 }
 
-/** A fault that a user can act on. Its message reads `file: place: cause and fix`, and needs no stack trace. */
+/**
+ * A fault that a user can act on. Its message reads `file: place: cause and fix`, and needs no stack trace.
+ *
+ * @example
+ * await bake('pool.json').catch((error) => console.error(error instanceof GambolError ? error.message : error));
+ */
 export class GambolError extends Error {
   override readonly name = 'GambolError';
   readonly code: ErrorCode;

@@ -4,7 +4,12 @@ import type { CharacterFile } from './character.ts';
 import type { ClipFacts } from './rig.ts';
 import type { Bounds, Pose, Vec3 } from './vector.ts';
 
-/** Triangles, anticlockwise when seen from outside. */
+/**
+ * Triangles, anticlockwise when seen from outside.
+ *
+ * @example
+ * const triangles = world.surface().indices.length / 3;
+ */
 export interface TriangleMesh {
   /** x, y, z for each vertex. */
   positions: Float32Array;
@@ -133,7 +138,12 @@ export interface Stage {
   performer?: Performer;
 }
 
-/** Moving points, in ascending order of id. A point keeps its id for life, and no id is used twice. */
+/**
+ * Moving points, in ascending order of id. A point keeps its id for life, and no id is used twice.
+ *
+ * @example
+ * const heightOfFirst = world.points().positions[1];
+ */
 export interface Points {
   ids: Uint32Array;
   /** x, y, z for each point. */

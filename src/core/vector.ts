@@ -1,3 +1,9 @@
+/**
+ * x, y and z.
+ *
+ * @example
+ * const gravity: Vec3 = [0, -9.81, 0];
+ */
 export type Vec3 = [x: number, y: number, z: number];
 
 /** A unit quaternion, in glTF's order. */

@@ -11,7 +11,13 @@ import type { Frame, FramePart, ModelPart, NodePose, Points, Stage, TriangleMesh
 import type { ModelKind, TrainedModel } from './trained.ts';
 import type { Vec3 } from './vector.ts';
 
-/** A running simulation, as a library user sees it. */
+/**
+ * A running simulation, as a library user sees it.
+ *
+ * @example
+ * while (world.time < 1) await world.advance();
+ * const { positions } = world.points();
+ */
 export interface World {
   /** The index of the current frame, from 0. */
   readonly frame: number;

@@ -19,11 +19,10 @@ const NOTHING: Subject = { box: EMPTY_BOX, outline: cornersOf(EMPTY_BOX), isCrea
  * Plays an animated GLB in a canvas, on a lit floor. Water is drawn as water, and a creature is followed as it goes.
  * Dragging orbits the camera, as do the arrow keys if the canvas has the focus.
  *
- * ```ts
+ * @example
  * const viewer = new Viewer(canvas);
  * await viewer.load('splash.glb');
  * viewer.play();
- * ```
  */
 export class Viewer {
   /** How fast it plays: 1 is real time. */
@@ -112,9 +111,8 @@ export class Viewer {
   /**
    * Shows one of `clips` from its start, playing or paused as before. Throws a `GambolError` if there is no such clip.
    *
-   * ```ts
+   * @example
    * viewer.selectClip('trot-travel-loop');
-   * ```
    */
   selectClip(name: string): void {
     const model = this.#model;

@@ -2,9 +2,21 @@ import * as z from 'zod';
 import { sceneEnvelope, vec3 } from '../../core/scene.ts';
 
 export const ACTIONS = ['walk', 'run', 'gallop', 'crawl', 'leap', 'sit', 'idle'] as const;
+/**
+ * What a creature can learn.
+ *
+ * @example
+ * const gaits: ActionName[] = ['walk', 'run'];
+ */
 export type ActionName = (typeof ACTIONS)[number];
 
 export const CONTROLLERS = ['plan', 'sines', 'mirrored-sines'] as const;
+/**
+ * What sets a creature's muscles.
+ *
+ * @example
+ * await evolve('snake', { controller: 'sines' });
+ */
 export type ControllerName = (typeof CONTROLLERS)[number];
 
 export const OPTIMIZERS = ['cma', 'genetic'] as const;
@@ -170,6 +182,12 @@ export type BodySettings = CreatureScene['body'];
 export type Action = z.output<typeof action>;
 export type Genome = z.output<typeof genome>;
 export type StoredMotion = z.output<typeof motion>;
+/**
+ * The weight of each term in the sum that `evolve` maximises.
+ *
+ * @example
+ * const fitness: FitnessWeights = { upright: 10, distance: 1, veer: -1 };
+ */
 export type FitnessWeights = z.output<typeof fitnessWeights>;
 export type FitnessTerm = keyof FitnessWeights;
 
