@@ -8,12 +8,12 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const ECHO_MS = 200;
 
 /** Hears the first Ctrl-C, and each later one. Gives the function that stops listening. */
-export function onInterrupts(first: () => void, again: () => void): () => void {
+export function onInterrupts(first: (signal: NodeJS.Signals) => void, again: () => void): () => void {
   let firstAt: number | undefined;
-  const onSignal = (): void => {
+  const onSignal = (signal: NodeJS.Signals): void => {
     if (firstAt === undefined) {
       firstAt = performance.now();
-      first();
+      first(signal);
     } else if (performance.now() - firstAt > ECHO_MS) again();
   };
   for (const name of SIGNALS) process.on(name, onSignal);

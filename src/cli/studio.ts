@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { DEFAULT_FILE } from '../records/target.ts';
 import { type ServerOptions, startServer } from '../server/server.ts';
 import { EXIT_STATUS, reportError } from './failure.ts';
+import { onInterrupts } from './interrupt.ts';
 import { print, printJson } from './text.ts';
 
 interface StudioFlags extends Pick<ServerOptions, 'port' | 'host' | 'token' | 'db'> {
@@ -31,9 +32,9 @@ function openBrowser(url: string): void {
 export async function runStudio({ port, host, token, db = DEFAULT_FILE, open, json }: StudioFlags): Promise<void> {
   token ??= process.env.GAMBOL_TOKEN || undefined;
   const server = await startServer({ port, host, token, db, onFault: reportError });
-  const stopped = new Promise<NodeJS.Signals>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
+  const stopped = new Promise<NodeJS.Signals>((stop) =>
+    onInterrupts(stop, () => process.exit(EXIT_STATUS.interrupted)),
+  );
   const { url, networkUrl } = server;
   if (json) printJson({ kind: 'studio', url, networkUrl, port: server.port, db: resolve(db) });
   else

@@ -20,7 +20,7 @@ export async function runWorker(flags: WorkerFlags): Promise<void> {
   const release = releaseOf(threadEntry());
   const say = (message: string): void => console.error(message);
   const worker = await startQueueWorker({ address, threads, startWorker: nodeHost.startWorker, say }, release);
-  await new Promise<void>((stop) => {
+  await new Promise((stop) => {
     onInterrupts(stop, () => process.exit(EXIT_STATUS.interrupted));
     say(
       `Serving ${address.name} on ${count(threads, 'thread')}, as ${describeRelease(release)}. Press Ctrl-C to stop.`,
