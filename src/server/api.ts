@@ -5,7 +5,7 @@ import { checkData } from '../formats/json/check.ts';
 import { RecordsError } from '../records/errors.ts';
 import { id } from '../records/types.ts';
 import { type Context, type Environment, MOST_BYTES, numberOrText, parseJsonBody, readBody } from './body.ts';
-import { API, describeApi, GLB_TYPE, jsonSchemaOf } from './openapi.ts';
+import { API, DESCRIPTION_PATH, describeApi, GLB_TYPE, jsonSchemaOf } from './openapi.ts';
 import { GLB, type Route } from './routes.ts';
 
 const pathSchema = z.object({ id: id.default(1), file: z.string().default('') });
@@ -49,7 +49,7 @@ export function addApi(app: Hono<Environment>, routes: Route[]): void {
       return route.reply ? c.json(reply as object, route.status ?? 200) : c.body(null, 204);
     });
   }
-  app.get(`${API}/openapi.json`, (c) => c.json(describeApi(routes)));
+  app.get(DESCRIPTION_PATH, (c) => c.json(describeApi(routes)));
   for (const path of new Set(routes.map(({ path }) => path))) {
     const allowed = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
     app.all(patternOf(path), (c) => refuseMethod(c, allowed));

@@ -6,7 +6,7 @@ import { addApi } from './api.ts';
 import type { Context, Environment } from './body.ts';
 import { guard, SAFETY_HEADERS } from './guard.ts';
 import { addLegacyRoutes } from './legacy.ts';
-import { API } from './openapi.ts';
+import { DESCRIPTION_PATH } from './openapi.ts';
 import { servePage } from './pages.ts';
 import { routesOf } from './routes.ts';
 
@@ -30,7 +30,7 @@ export function createApp(store: Store, { pages, token, onFault }: AppOptions): 
   addApi(app, routesOf(store));
   addLegacyRoutes(app, store);
   app.get('*', (c) => servePage(c, pages));
-  app.notFound((c) => refuse(c, 'not-found', `Nothing is at this path. ${API}/openapi.json lists the routes.`));
+  app.notFound((c) => refuse(c, 'not-found', `Nothing is at this path. ${DESCRIPTION_PATH} lists the routes.`));
   app.onError((error, c) => {
     if (error instanceof RecordsError && error.reason !== 'failed' && error.reason !== 'unreachable')
       return refuse(c, error.reason, error.message);

@@ -116,7 +116,7 @@ async function streamList(c: Context, slices: AsyncIterable<Row[]>): Promise<Res
   return c.body(list, 200, { 'content-type': 'application/json' });
 }
 
-export function addLegacyRoutes(app: Hono<Environment>, store: Store): void {
+export function legacyRoutesOf(store: Store): { methods: string[]; path: string; answer: Answer }[] {
   const routes = {
     ...namedRoutes('species', store.species),
     ...namedRoutes('action', store.actions),
@@ -125,13 +125,20 @@ export function addLegacyRoutes(app: Hono<Environment>, store: Store): void {
     ),
     ...generationRoutes(store),
   };
-  for (const [route, answer] of Object.entries(routes)) {
+  return Object.entries(routes).map(([route, answer]) => ({
     // A GET must change nothing: any page can cause one, with no Origin.
-    const methods = route.endsWith('/get') ? ['GET', 'POST'] : ['POST'];
-    app.on(methods, `/php/${route}.php`, async (c) => {
+    methods: route.endsWith('/get') ? ['GET', 'POST'] : ['POST'],
+    path: `/php/${route}.php`,
+    answer,
+  }));
+}
+
+export function addLegacyRoutes(app: Hono<Environment>, store: Store): void {
+  for (const { methods, path, answer } of legacyRoutesOf(store)) {
+    app.on(methods, path, async (c) => {
       const reply = await answer(await Fields.of(c));
       return Symbol.asyncIterator in reply ? streamList(c, reply as AsyncIterable<Row[]>) : c.json(reply);
     });
-    app.all(`/php/${route}.php`, (c) => refuseMethod(c, methods));
+    app.all(path, (c) => refuseMethod(c, methods));
   }
 }

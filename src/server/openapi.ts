@@ -6,6 +6,7 @@ import { GLB, type Route } from './routes.ts';
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export const API = '/api/v1';
+export const DESCRIPTION_PATH = `${API}/openapi.json`;
 export const GLB_TYPE = 'model/gltf-binary';
 
 const PATH_PARAMETERS: Record<string, z.ZodType> = { id: records.id, file: z.string() };
@@ -30,7 +31,10 @@ function contentOf(schema: z.ZodType): object {
   return { content: { 'application/json': { schema: described } } };
 }
 
-function operationOf({ name, summary, path, query, body, reply, status }: Route): object {
+export const statusOf = ({ status, reply }: Route): 200 | 201 | 204 => status ?? (reply ? 200 : 204);
+
+function operationOf(route: Route): object {
+  const { name, summary, path, query, body, reply } = route;
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: 'path',
@@ -44,7 +48,7 @@ function operationOf({ name, summary, path, query, body, reply, status }: Route)
     parameters: [...inPath, ...fields.map(([name, schema]) => ({ name, in: 'query', schema }))],
     ...(body && { requestBody: { required: true, ...contentOf(body) } }),
     responses: {
-      [status ?? (reply ? 200 : 204)]: { description: 'Done.', ...(reply && contentOf(reply)) },
+      [statusOf(route)]: { description: 'Done.', ...(reply && contentOf(reply)) },
       default: { description: 'Refused, with the reason.', ...contentOf(records.failure) },
     },
   };

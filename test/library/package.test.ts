@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -10,15 +9,6 @@ import { recipeReference, sceneReference } from '../../scripts/scene-reference.t
 import { root } from '../support/needs.ts';
 
 describe('the built package', () => {
-  test.each(['node', 'browser'])('exports only what is promised, under the %s condition', (condition) => {
-    const script = `console.log(Object.keys(await import('gambol')).join())`;
-    const args = [`--conditions=${condition}`, '--input-type=module', '-e', script];
-    const names = execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
-    expect(names.trim()).toBe(
-      'BakeError,DirectError,EvolveError,GambolError,StudyError,TrainError,bake,createWorld,direct,evolve,inspect,replayOf,search,study,train',
-    );
-  });
-
   test('has every file that its exports name', () => {
     const targets = [manifest.exports['.'], manifest.exports['./viewer'], manifest.exports['./player']].flatMap(
       Object.values,

@@ -16,7 +16,7 @@ import type { Experiment, Findings, StudyContext } from './experiment.ts';
 import { StudyError } from './study-error.ts';
 import type { StudyName, StudyOptions, StudyResult } from './types.ts';
 
-const STUDIES = new Map<StudyName, () => Promise<Experiment>>([
+export const STUDIES = new Map<StudyName, () => Promise<Experiment>>([
   ['collisions', async () => (await import('./collisions/study.ts')).collisions],
   ['integrators', async () => (await import('./integrators.ts')).integrators],
   ['mcmc', async () => (await import('./mcmc.ts')).mcmc],
