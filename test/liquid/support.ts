@@ -38,7 +38,7 @@ export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / 
 
 export const placesOf = (world) => triples(world.points().positions);
 export const verticesOf = (world) => triples(world.surface().positions);
-export const speedsOf = (world) => triples(world.points().velocities).map(([x, y, z]) => Math.hypot(x, y, z));
+export const speedsOf = (world) => triples(world.points().velocities).map(([x, y, z]) => Math.sqrt(x * x + y * y + z * z));
 export const enclosed = (world) => volumeOf(world.surface());
 
 /** The centroid of what the surface encloses. */

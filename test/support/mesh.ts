@@ -36,14 +36,14 @@ export function momentsOf({ positions: p, indices }: Mesh): { volume: number; mo
 export const volumeOf = (mesh: Mesh): number => momentsOf(mesh).volume;
 
 /** How many edges lack a twin that runs the other way. Vertices are matched by position. */
-export function openEdgesOf({ positions, indices }: Mesh): number {
-  const count = positions.length / 3;
-  const firsts = new Map<string, number>();
-  const welded = Array.from({ length: count }, (_, vertex) => {
-    const name = String(vertexOf(positions, vertex));
-    if (!firsts.has(name)) firsts.set(name, vertex);
-    return firsts.get(name) as number;
-  });
+export function openEdgesOf({ positions: p, indices }: Mesh): number {
+  const count = p.length / 3;
+  const compare = (a: number, b: number): number =>
+    p[3 * a] - p[3 * b] || p[3 * a + 1] - p[3 * b + 1] || p[3 * a + 2] - p[3 * b + 2];
+  const order = Array.from({ length: count }, (_, vertex) => vertex).sort(compare);
+  const welded = new Uint32Array(count);
+  for (const [at, vertex] of order.entries())
+    welded[vertex] = at > 0 && compare(order[at - 1], vertex) === 0 ? welded[order[at - 1]] : vertex;
   const balances = new Map<number, number>();
   for (let i = 0; i < indices.length; i++) {
     const from = welded[indices[i]];
