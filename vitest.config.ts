@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { BaseSequencer, type ProjectConfig, type TestSpecification } from 'vitest/node';
@@ -15,8 +16,14 @@ const ALONE = [
   'test/studio/creature-pace.test.ts',
 ];
 
+// Most of the tests' browsers live for seconds, and Debian's headless shell starts in half the time.
+if (!process.env.GAMBOL_BROWSER && spawnSync('chromium-headless-shell', ['--version']).status === 0)
+  process.env.GAMBOL_BROWSER = 'chromium-headless-shell';
+// Loading extra certificates doubles the start-up of every Node process, and no test uses TLS.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Files that may take long, however small they are. */
-const SLOW = /test\/(cli|creature|direct|library|liquid|queue|records|studio|viewer)\//;
+const SLOW = /test\/(cli|creature|determinism|direct|library|liquid|queue|records|studio|viewer)\//;
 
 /** Leaves the quick files to the end, so that no core waits long for another. */
 class SlowFirst extends BaseSequencer {

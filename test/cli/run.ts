@@ -43,8 +43,7 @@ export function workspace(env: NodeJS.ProcessEnv = {}) {
   function start(...args: string[]) {
     const child = spawn(process.execPath, [join(root, manifest.bin.gambol), ...args], {
       cwd: folder,
-      // Loading extra certificates doubles Node's start-up, and no command here uses TLS.
-      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
+      env: { ...process.env, ...env },
     });
     onTestFinished(() => void child.kill('SIGKILL'));
     const seen = { stdout: '', stderr: '' };

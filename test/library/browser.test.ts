@@ -96,8 +96,8 @@ describe.skipIf(lacksBrowser())('with Chromium', () => {
     expect(space.read('body.png').toString('latin1', 1, 4)).toBe('PNG');
   });
 
-  test('the command draws a contact sheet without leaving a GLB behind', async () => {
-    const space = workspace();
+  test('the command draws a contact sheet, with the usual browser, and leaves no GLB behind', async () => {
+    const space = workspace({ GAMBOL_BROWSER: process.env.GAMBOL_BROWSER?.replace(/^chromium-headless-shell$/, '') });
     const { outputs } = await space.report('bake', 'small.json', '-o', 'sheet.png', '--picture-size', '160x90');
     expect(space.list()).toEqual(['sheet.png', 'small.json']);
     expect(outputs).toEqual([{ path: 'sheet.png', bytes: space.read('sheet.png').length }]);

@@ -12,6 +12,7 @@ const COMMANDS = [
   'microsoft-edge',
   'microsoft-edge-stable',
   'msedge',
+  'chromium-headless-shell',
 ];
 
 function isProgram(path: string): boolean {
