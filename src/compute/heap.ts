@@ -1,5 +1,6 @@
 import { GambolError } from '../core/errors.ts';
 import type { Keeper } from '../core/keeper.ts';
+import { brief } from '../core/numbers.ts';
 
 const PAGE = 65_536;
 const MAX_PAGES = 65_536;
@@ -10,7 +11,7 @@ export const HEAP_CEILING = (MAX_PAGES - 1) * PAGE;
 
 export function describeBytes(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${['bytes', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
+  return `${brief(bytes / 1024 ** power)} ${['bytes', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
 }
 
 /** The fields of a kernel's struct, in order, as scripts/build-kernels.ts lists them. */

@@ -1,3 +1,5 @@
+import { fromBase64 } from '../core/base64.ts';
+import { clamp } from '../core/numbers.ts';
 import { type Board, claim, createBoard, Detail, QUEUE_STRIDE, SPINS, Word } from './board.ts';
 import { Heap } from './heap.ts';
 import { canStartHelpers, startHelper } from './helper.ts';
@@ -16,6 +18,10 @@ function dismiss({ words }: Board): void {
   Atomics.notify(words, Word.job);
 }
 
+/** How many threads are worth starting. With fewer than `itemsEach`, one would wait for the others longer than it works. */
+export const threadsFor = (items: number, itemsEach: number, mostThreads: number): number =>
+  clamp(Math.floor(items / itemsEach), 1, mostThreads);
+
 /** One WebAssembly module, its memory, and the threads that run its kernels. */
 export class Team<Kernels> {
   readonly heap: Heap;
@@ -30,7 +36,7 @@ export class Team<Kernels> {
   /** Uses up to `threads` threads, the calling one included. Both binaries are base64. */
   static async start<Kernels>(binaries: { shared: string; unshared: string }, threads: number): Promise<Team<Kernels>> {
     const shared = threads > 1 && canStartHelpers();
-    const bytes = Uint8Array.from(atob(shared ? binaries.shared : binaries.unshared), (digit) => digit.charCodeAt(0));
+    const bytes = fromBase64(shared ? binaries.shared : binaries.unshared);
     const heap = new Heap(shared);
     const { module, instance } = await WebAssembly.instantiate(bytes, { env: { memory: heap.memory } });
     const names = Object.keys(instance.exports).filter((name) => typeof instance.exports[name] === 'function');

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { type Attempt, type Choices, CUT_OFF } from './choices.ts';
 import { badInput } from './errors.ts';
 import type { SceneEnvelope } from './scene.ts';
-import type { WorldContext } from './world.ts';
+import type { Facts, WorldContext } from './world.ts';
 
 /** A set of goals for which takes are wanted. */
 export interface Ending {
@@ -55,6 +55,28 @@ export interface Verdict {
   met: boolean;
   /** For a miss, what happened instead, such as "it dropped in pocket 2". */
   instead?: string;
+}
+
+/** The `goals` and `met` of a report. A scene with no goals has neither. */
+export const goalFacts = (goals: Verdict[]): Facts =>
+  goals.length > 0 ? { goals, met: goals.every(({ met }) => met) } : {};
+
+/** Tells the user if the stored take at this index no longer meets its goals. */
+export function warnOfMisses(verdicts: Verdict[], take: number, warn: WorldContext['warn']): void {
+  const missed = verdicts.filter(({ met }) => !met).map(({ goal, instead }) => `${goal} (${instead})`);
+  if (missed.length === 0) return;
+  warn(
+    `solution.takes[${take}]: misses ${missed.length > 1 ? 'goals' : 'a goal'}: ${missed.join('; ')}. ` +
+      'Run "gambol direct" again to look for a take that does not.',
+  );
+}
+
+/** Tells the user that a solution from another revision is played from its stored motion. */
+export function warnOfRevision(stored: number, present: number, warn: WorldContext['warn']): void {
+  warn(
+    `solution.revision: is ${stored}, and this release's physics is revision ${present}, so the stored motion is ` +
+      'played, and edits to the scene do not change it. Run "gambol direct" to find it afresh.',
+  );
 }
 
 export const searchField = z

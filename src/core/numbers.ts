@@ -37,3 +37,12 @@ export function times<Item>(count: number, make: (index: number) => Item): Item[
   for (let index = 0; index < count; index++) items.push(make(index));
   return items;
 }
+
+/** Rounds to so many significant figures. */
+export const toFigures = (value: number, figures: number): number => Number(value.toPrecision(figures));
+
+/** A measure for people to read, in a message or a report. */
+export const brief = (value: number): number => toFigures(value, 3);
+
+/** The same, for a size or a time that a user may want to copy into a scene. */
+export const fourFigures = (value: number): number => toFigures(value, 4);

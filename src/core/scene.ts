@@ -32,6 +32,10 @@ export interface SceneEnvelope {
 /** How many frames a take of this scene has, frame 0 included. */
 export const frameCount = (scene: SceneEnvelope): number => Math.round(scene.duration * scene.fps) + 1;
 
+/** How many equal steps a frame is cut into. A frame that is a whole number of them, but for rounding, gets no more. */
+export const stepsInFrame = (fps: number, longestStep: number): number =>
+  Math.max(1, Math.ceil((1 / fps / longestStep) * (1 - 1e-9)));
+
 /** Nearly four days at 30 frames a second. */
 const MOST_FRAMES = 10e6;
 

@@ -1,4 +1,5 @@
 import { badInput } from '../core/errors.ts';
+import { toFigures } from '../core/numbers.ts';
 import { quaternionFromEuler } from '../core/trigonometry.ts';
 import { add, length, type Pose, scale, subtract, type Vec3 } from '../core/vector.ts';
 import { type Placement, placementOf, poseOf } from './shape.ts';
@@ -77,7 +78,7 @@ export class Motion {
       });
     const size = this.legs.reduce((sum, leg) => sum + leg.metres, length(first.position));
     if (!isSamePose(first, last, size)) {
-      const show = (vector: Vec3): string => `[${vector.map((part) => Number(part.toPrecision(8))).join(', ')}]`;
+      const show = (vector: Vec3): string => `[${vector.map((part) => toFigures(part, 8)).join(', ')}]`;
       throw badInput(
         'the loop does not end where it starts, so the shape would jump. End with a key that has ' +
           `"position": ${show(first.position)} and "rotation": ${show(first.angles)}, give or take whole turns.`,

@@ -1,10 +1,11 @@
 // Catches the slips that people make in placing a cloth and in looping it.
+
 import { badInput } from '../../core/errors.ts';
+import { brief, toFigures } from '../../core/numbers.ts';
 import { applyPose, distance, inverseOf, length, type Vec3 } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { longestSide } from '../../geometry/mesh-measure.ts';
 import type { Shape } from '../../geometry/shape.ts';
-import { brief } from './fabric/fabric.ts';
 import type { Setting } from './setting.ts';
 
 type Draft = Omit<Setting, 'substeps'>;
@@ -31,7 +32,7 @@ function checkLoop({ scene, obstacles, pins, size, period }: Draft): void {
     if (marks.some((mark) => distance(applyPose(first, mark), applyPose(last, mark)) > 1e-5 * size))
       throw badInput(
         `at ${brief(seconds)} s it is not back where it started, so the take cannot loop. End its keyframes with ` +
-          `"position": [${first.position.map((part) => Number(part.toPrecision(8))).join(', ')}] and its first rotation, or change "duration".`,
+          `"position": [${first.position.map((part) => toFigures(part, 8)).join(', ')}] and its first rotation, or change "duration".`,
         { place: `${place}.keyframes` },
       );
   }

@@ -1,14 +1,12 @@
-import { Team } from '../../compute/team.ts';
-import { sum } from '../../core/numbers.ts';
+import { Team, threadsFor } from '../../compute/team.ts';
+import { brief, sum } from '../../core/numbers.ts';
 import type { Facts, WorldKind } from '../../core/world.ts';
-import { brief } from './fabric/fabric.ts';
 import { BINARIES, type Kernels } from './kernels.generated.ts';
 import { loadTexture } from './look/materials.ts';
 import { type ClothScene, clothSchema } from './schema.ts';
 import { resolveSetting, type Setting } from './setting.ts';
 import { ClothWorld } from './world.ts';
 
-/** With fewer, a thread would spend longer waiting for the others than working. */
 const VERTICES_PER_THREAD = 2000;
 
 function describe(setting: Setting): Facts {
@@ -40,8 +38,8 @@ export const cloth: WorldKind<ClothScene> = {
   async create(scene, context) {
     const setting = await resolveSetting(scene, context);
     const texture = await loadTexture(setting, context);
-    const useful = Math.max(1, Math.floor(setting.fabric.points.length / VERTICES_PER_THREAD));
-    const team = await Team.start<Kernels>(BINARIES, Math.min(context.threads, useful));
+    const threads = threadsFor(setting.fabric.points.length, VERTICES_PER_THREAD, context.threads);
+    const team = await Team.start<Kernels>(BINARIES, threads);
     try {
       return new ClothWorld(setting, team, context.warn, texture);
     } catch (error) {

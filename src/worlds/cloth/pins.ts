@@ -1,7 +1,7 @@
 // Finds the vertices that the scene pins, and what moves them.
 
 import { badInput } from '../../core/errors.ts';
-import { least, most, times } from '../../core/numbers.ts';
+import { brief, least, most, times } from '../../core/numbers.ts';
 import {
   add,
   applyPose,
@@ -18,7 +18,7 @@ import type { WorldContext } from '../../core/world.ts';
 import { distanceField } from '../../geometry/distance-field.ts';
 import { loadShape, motionOf, type Trajectory } from '../../geometry/obstacles.ts';
 import type { Shape } from '../../geometry/shape.ts';
-import { brief, type Fabric } from './fabric/fabric.ts';
+import type { Fabric } from './fabric/fabric.ts';
 import { cornersByEdge, nextCorner } from './fabric/weld.ts';
 import { type Obstacle, obstacleNamed } from './obstacles.ts';
 import type { ClothScene, PinGroupSpec, PinName } from './schema.ts';

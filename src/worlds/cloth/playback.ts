@@ -6,8 +6,7 @@
 
 import { GambolError } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
-import { ease, sum } from '../../core/numbers.ts';
-import { brief } from './fabric/fabric.ts';
+import { brief, ease, sum } from '../../core/numbers.ts';
 import type { Setting } from './setting.ts';
 import type { State } from './solver/model.ts';
 import type { Solver, Survey } from './solver/solver.ts';

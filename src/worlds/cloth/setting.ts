@@ -1,14 +1,14 @@
 // Resolves a scene into all that its solver and its stage need.
 
 import { badInput } from '../../core/errors.ts';
-import { least, most, sum } from '../../core/numbers.ts';
+import { brief, least, most, sum } from '../../core/numbers.ts';
 import { frameCount } from '../../core/scene.ts';
 import { type Bounds, byAxis, distance, length } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { longestSide } from '../../geometry/mesh-measure.ts';
 import { loadShape } from '../../geometry/obstacles.ts';
 import { checkPlacement } from './checks.ts';
-import { brief, checkVertexCount, type Fabric } from './fabric/fabric.ts';
+import { checkVertexCount, type Fabric } from './fabric/fabric.ts';
 import { meshFabric } from './fabric/mesh.ts';
 import { sheetFabric } from './fabric/sheet.ts';
 import { strandsFabric } from './fabric/strands.ts';

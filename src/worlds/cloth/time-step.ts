@@ -1,7 +1,7 @@
 import { badInput } from '../../core/errors.ts';
-import { most } from '../../core/numbers.ts';
+import { brief, most } from '../../core/numbers.ts';
+import { stepsInFrame } from '../../core/scene.ts';
 import { distance, dot, length } from '../../core/vector.ts';
-import { brief } from './fabric/fabric.ts';
 import type { Setting } from './setting.ts';
 
 type Draft = Omit<Setting, 'substeps'>;
@@ -61,7 +61,7 @@ export function suitableStep(setting: Draft): number {
 export function stepsPerFrame(setting: Draft): number {
   const { substeps, timeStep, fps } = setting.scene;
   const step = timeStep ?? suitableStep(setting);
-  const count = substeps ?? Math.max(1, Math.ceil(1 / (fps * step) - 1e-9));
+  const count = substeps ?? stepsInFrame(fps, step);
   if (count <= MOST_SUBSTEPS) return count;
   const fix = timeStep ? 'Lengthen it' : 'Check "gravity", "wind" and any keyframes, set "substeps"';
   throw badInput(`steps of ${brief(step)} s make ${brief(count)} in each frame. ${fix}, or raise "fps".`, {

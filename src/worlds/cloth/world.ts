@@ -1,12 +1,13 @@
 import type { Team } from '../../compute/team.ts';
-import { badInput, GambolError, locate } from '../../core/errors.ts';
+import { BaseWorld } from '../../core/base-world.ts';
+import { locate } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
+import { brief } from '../../core/numbers.ts';
 import type { Probe } from '../../core/probe.ts';
 import type { Deformation, Frame, FramePart, Points, Stage, TriangleMesh } from '../../core/take.ts';
 import { union } from '../../core/vector.ts';
-import type { Facts, Simulation, WorldContext } from '../../core/world.ts';
+import type { Facts, WorldContext } from '../../core/world.ts';
 import { obstacleKeys } from '../../geometry/obstacles.ts';
-import { brief } from './fabric/fabric.ts';
 import type { Kernels } from './kernels.generated.ts';
 import type { Texture } from './look/materials.ts';
 import { lookOf, stageOf } from './look/stage.ts';
@@ -25,13 +26,8 @@ interface Running {
 }
 
 /** A cloth, frame by frame. A loop has settled by the time that it is made. */
-export class ClothWorld implements Simulation {
-  frame = 0;
-  steps = 0;
+export class ClothWorld extends BaseWorld<Running> {
   readonly stage: Stage;
-  private running?: Running;
-  /** Why the world can no longer be used: it has been disposed of, or it stopped part of the way through a frame. */
-  private fault?: unknown;
   private readonly setting: Setting;
   private readonly look: Look;
   private readonly warn: WorldContext['warn'];
@@ -40,13 +36,13 @@ export class ClothWorld implements Simulation {
   constructor(setting: Setting, team: Team<Kernels>, warn: WorldContext['warn'], texture?: Texture) {
     const solver = new Solver(setting, team);
     const playback = new Playback(setting, solver);
+    super({ team, solver, playback });
     try {
       while (playback.frame < 0) for (const _share of playback.advance());
       this.worst = { ...playback.stretch(), frame: 0 };
     } catch (error) {
       throw locate(error, { place: 'settle' });
     }
-    this.running = { team, solver, playback };
     this.steps = playback.steps;
     this.setting = setting;
     this.warn = warn;
@@ -54,27 +50,11 @@ export class ClothWorld implements Simulation {
     this.stage = stageOf(setting, this.look, this.deformation(), playback.survey.bounds, texture);
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  step(): void {
-    for (const _share of this.stepGradually());
-  }
-
-  *stepGradually(): Iterable<number> {
-    const { playback } = this.usable();
-    try {
-      yield* playback.advance();
-      this.noteStretch(playback.stretch());
-    } catch (error) {
-      this.fault = locate(error, { place: `frame ${this.frame + 1}` });
-      throw this.fault;
-    }
-    this.frame = playback.frame;
+  protected *stepToNextFrame({ playback }: Running): Iterable<number> {
+    yield* playback.advance();
+    this.noteStretch(playback.stretch());
     this.steps = playback.steps;
     this.stage.bounds = union(this.stage.bounds, playback.survey.bounds);
-    yield 1;
   }
 
   points(): Points {
@@ -82,7 +62,7 @@ export class ClothWorld implements Simulation {
     return solver.points(solver.state);
   }
 
-  surface(): TriangleMesh {
+  override surface(): TriangleMesh {
     const { parts, counts } = this.look;
     const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0));
     let [corners, vertices] = [0, 0];
@@ -91,10 +71,6 @@ export class ClothWorld implements Simulation {
       vertices += counts[index];
     });
     return { positions: this.deformation().positions, indices };
-  }
-
-  pose(): never {
-    throw badInput('a cloth has no skeleton to pose. Read its points or its surface.', { place: 'kind' });
   }
 
   capture(parts: ReadonlySet<FramePart>): Frame {
@@ -126,10 +102,8 @@ export class ClothWorld implements Simulation {
     return new ClothProbe(this, this.setting, this.usable().solver, this.look.sources());
   }
 
-  dispose(): void {
-    this.running?.team.dispose();
-    this.running = undefined;
-    this.fault = new GambolError('failed', 'this world has been disposed of. Create another.');
+  protected override release({ team }: Running): void {
+    team.dispose();
   }
 
   private deformation(): Deformation {
@@ -147,10 +121,5 @@ export class ClothWorld implements Simulation {
           `obstacles are pulling it apart, try "substeps": ${2 * this.setting.substeps}.`,
       );
     this.worst = { strain, vertex, frame };
-  }
-
-  private usable(): Running {
-    if (this.fault || !this.running) throw this.fault;
-    return this.running;
   }
 }

@@ -1,4 +1,5 @@
 // What a body cannot do, whatever its genes.
+import { toFigures } from '../../core/numbers.ts';
 import { DEGREE } from '../../core/trigonometry.ts';
 import { GRAVITY } from './body/body.ts';
 import { type Exercise, naturalSpeed, secondsOf } from './exercise.ts';
@@ -34,7 +35,7 @@ export function whyNot({ body, action, course, controller }: Exercise): string |
     return 'Only a body on four upright legs can gallop. Ask for a run.';
 
   const natural = naturalSpeed(body, action);
-  const real = (speed: number): string => `${Number(((speed * body.metres) / secondsOf(body)).toPrecision(2))} m/s`;
+  const real = (speed: number): string => `${toFigures((speed * body.metres) / secondsOf(body), 2)} m/s`;
   if (course.speed > FASTEST[action] * natural) {
     const instead = action === 'walk' ? ', or ask for a run' : '';
     return `A body of this size cannot ${action} at ${real(course.speed)}. Give a speed up to ${real(0.97 * FASTEST[action] * natural)}${instead}.`;

@@ -14,8 +14,5 @@ export const inFile = ({ placement, unit }: Creature, point: Vec3): Vec3 => appl
 export const inMetres = (creature: Creature, point: Vec3): Vec3 =>
   scale(inFile(creature, point), metersPerUnit(creature));
 
-/** A measure for people to read, with as many digits for a worm as for a horse. */
-export const brief = (value: number, digits = 4): number => Number(value.toPrecision(digits));
-
 /** A unit vector without the dust of rounding. */
 export const briefDirection = (direction: Vec3): Vec3 => direction.map((part) => Number(part.toFixed(6)) + 0) as Vec3;

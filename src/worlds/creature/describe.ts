@@ -1,11 +1,12 @@
 // What was found in a character, as facts for a report.
+import { brief, fourFigures, toFigures } from '../../core/numbers.ts';
 import type { Vec3 } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { whyNot } from './ability.ts';
 import type { Body, Build, Leg } from './body/body.ts';
 import type { Creature } from './body/creature.ts';
 import type { Bone } from './body/figure.ts';
-import { brief, briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
+import { briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
 import { exerciseOf, secondsOf } from './exercise.ts';
 import type { Cast } from './load.ts';
 import { roleOf } from './role.ts';
@@ -69,7 +70,7 @@ function abilityAt(body: Body, name: ActionName): CreatureFacts['actions'][strin
   const exercise = exerciseOf(body, { name, turnRate: 0 }, 'plan', 0);
   const reason = whyNot(exercise);
   if (reason) return { possible: false, reason };
-  return { possible: true, speed: brief((exercise.course.speed * body.metres) / secondsOf(body), 3) };
+  return { possible: true, speed: brief((exercise.course.speed * body.metres) / secondsOf(body)) };
 }
 
 /** It also checks the genome that `bake` would play. */
@@ -80,9 +81,9 @@ export function describeScene(scene: CreatureScene, cast: Cast, context: WorldCo
   return {
     character: cast.character.name,
     forward: briefDirection(facingOf(creature)),
-    metersPerUnit: brief(metersPerUnit(creature), 9),
-    height: brief(body.height * body.metres),
-    mass: brief(creature.kilograms),
+    metersPerUnit: toFigures(metersPerUnit(creature), 9),
+    height: fourFigures(body.height * body.metres),
+    mass: fourFigures(creature.kilograms),
     build: body.build,
     ...partsOf(creature),
     links: body.links.map(({ bone }) => bone),

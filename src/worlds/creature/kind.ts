@@ -1,8 +1,8 @@
 import { badInput, GambolError } from '../../core/errors.ts';
+import { fourFigures } from '../../core/numbers.ts';
 import type { WorldKind } from '../../core/world.ts';
 import { loadEngine } from '../../engines/mujoco.ts';
 import { whyNot } from './ability.ts';
-import { brief } from './coordinates.ts';
 import { describeScene } from './describe.ts';
 import { geneRanges, puppetOf } from './exercise.ts';
 import { loadCreature } from './load.ts';
@@ -20,7 +20,7 @@ function blameGenes({ exercise, genes, place }: Role): GambolError | undefined {
   if (!stray) return undefined;
   const [name, [prior, reach]] = stray;
   return badInput(
-    `give no motion. "${name}" is ${genes[name]}, and should be from ${brief(prior - reach)} to ${brief(prior + reach)}. Undo any edit, or evolve again.`,
+    `give no motion. "${name}" is ${genes[name]}, and should be from ${fourFigures(prior - reach)} to ${fourFigures(prior + reach)}. Undo any edit, or evolve again.`,
     { place: `${place}.genes` },
   );
 }

@@ -1,16 +1,17 @@
 // The body that was found, as the `body` of a scene in which a user can adjust any of it.
+import { fourFigures, toFigures } from '../../core/numbers.ts';
 import { DEGREE } from '../../core/trigonometry.ts';
 import { MASS } from './body/body.ts';
 import type { Creature } from './body/creature.ts';
 import { boneNamed } from './body/settings.ts';
-import { brief, briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
+import { briefDirection, facingOf, metersPerUnit } from './coordinates.ts';
 import { partsOf } from './describe.ts';
 import type { BodySettings } from './schema.ts';
 
 const degrees = (radians: number): number => Number((radians / DEGREE).toFixed(1)) + 0;
 
 /** A link with no skin has no mass to speak of, and a scene takes only positive measures. */
-const measure = (value: number): number | undefined => (value > 0 ? brief(value) : undefined);
+const measure = (value: number): number | undefined => (value > 0 ? fourFigures(value) : undefined);
 
 function linksOf({ body, figure, kilograms }: Creature, given: BodySettings): BodySettings['links'] {
   return body.links.map(({ bone, mass, shape, hinges }) => {
@@ -34,7 +35,7 @@ export function spellOut(creature: Creature, given: BodySettings): BodySettings 
   const { build } = creature.body;
   return {
     forward: given.forward ?? briefDirection(facingOf(creature)),
-    metersPerUnit: given.metersPerUnit ?? brief(metersPerUnit(creature), 9),
+    metersPerUnit: given.metersPerUnit ?? toFigures(metersPerUnit(creature), 9),
     attach: attached,
     legs: legs.map(({ bones }) => bones),
     spine,

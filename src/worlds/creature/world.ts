@@ -1,13 +1,15 @@
-import { badInput, GambolError } from '../../core/errors.ts';
+import { BaseWorld } from '../../core/base-world.ts';
+import { GambolError } from '../../core/errors.ts';
+import { brief, fourFigures } from '../../core/numbers.ts';
 import type { Frame, FramePart, NodePose, Points, Stage } from '../../core/take.ts';
 import type { Pose } from '../../core/vector.ts';
-import type { Facts, Simulation } from '../../core/world.ts';
+import type { Facts } from '../../core/world.ts';
 import type { Creature } from './body/creature.ts';
 import type { Bone } from './body/figure.ts';
 import { Placed, type Posture } from './body/posture.ts';
 import { movesOf, movingBones } from './clip/motion.ts';
 import { localPoser } from './clip/tracks.ts';
-import { brief, inMetres } from './coordinates.ts';
+import { inMetres } from './coordinates.ts';
 import { secondsOf } from './exercise.ts';
 import type { Cast } from './load.ts';
 import type { Replay } from './replay.ts';
@@ -16,22 +18,19 @@ import type { CreatureScene } from './schema.ts';
 import { stageOf } from './stage.ts';
 
 /** One creature performing one action, in real seconds. */
-export class CreatureWorld implements Simulation {
+export class CreatureWorld extends BaseWorld<Replay> {
   readonly stage: Stage;
-  frame = 0;
-  steps = 0;
   private readonly creature: Creature;
   private readonly role: Role;
   private readonly bones: Bone[];
   private readonly poser: (moves: Pose[]) => Pose[];
   /** Real seconds in one of the body's units of time. */
   private readonly seconds: number;
-  private replay?: Replay;
 
   constructor(scene: CreatureScene, cast: Cast, role: Role, replay: Replay) {
+    super(replay);
     this.creature = cast.creature;
     this.role = role;
-    this.replay = replay;
     this.seconds = secondsOf(cast.creature.body);
     this.bones = movingBones(cast.creature);
     const nodes = this.bones.map(({ node }) => node);
@@ -39,27 +38,16 @@ export class CreatureWorld implements Simulation {
     this.stage = stageOf(scene, cast, role, nodes);
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  step(): void {
-    for (const _share of this.stepGradually());
-  }
-
-  *stepGradually(): Iterable<number> {
-    const replay = this.usable();
+  protected *stepToNextFrame(replay: Replay): Iterable<number> {
     const from = this.steps;
-    const to = replay.stepsTo((this.frame + 1) / this.stage.fps / this.seconds);
+    const to = replay.stepsTo(this.nextTime / this.seconds);
     while (this.steps < to) {
       if (replay.run.puppet.steps === this.steps) replay.advance();
       if (++this.steps < to) yield (this.steps - from) / (to - from);
     }
-    this.frame++;
-    yield 1;
   }
 
-  pose(): NodePose[] {
+  override pose(): NodePose[] {
     const { creature, bones } = this;
     return this.poser(movesOf(creature, bones, this.posture())).map(({ position, rotation }, at) => ({
       node: bones[at].node,
@@ -83,10 +71,6 @@ export class CreatureWorld implements Simulation {
     };
   }
 
-  surface(): never {
-    throw badInput("a creature has no surface but its character's skin. Move that with pose().", { place: 'kind' });
-  }
-
   capture(parts: ReadonlySet<FramePart>): Frame {
     return {
       index: this.frame,
@@ -98,18 +82,18 @@ export class CreatureWorld implements Simulation {
   }
 
   report(): Facts {
-    const { run, distance, assist, mostAssist } = this.usable();
+    const { run, distance, assist, mostAssist } = this.undisposed();
     const begun = this.steps > 0;
     const metres = begun ? distance * this.creature.body.metres : 0;
     const fellAt = this.fellAt();
     return {
       action: this.role.action.name,
-      distance: brief(metres),
-      speed: brief(metres / (run.puppet.time * this.seconds)),
+      distance: fourFigures(metres),
+      speed: fourFigures(metres / (run.puppet.time * this.seconds)),
       fell: fellAt !== undefined,
       ...(fellAt !== undefined && { fellAt }),
-      assist: begun ? brief(assist) : 0,
-      mostAssist: begun ? brief(mostAssist) : 0,
+      assist: begun ? fourFigures(assist) : 0,
+      mostAssist: begun ? fourFigures(mostAssist) : 0,
     };
   }
 
@@ -120,25 +104,19 @@ export class CreatureWorld implements Simulation {
     const fix = place
       ? 'Evolve it for longer, or allow an "assist".'
       : 'Run "gambol evolve" to find a gait that holds.';
-    return new GambolError('goal-not-met', `the creature fell at ${brief(fellAt, 3)} s. ${fix}`, { place });
+    return new GambolError('goal-not-met', `the creature fell at ${brief(fellAt)} s. ${fix}`, { place });
   }
 
-  dispose(): void {
-    this.replay?.run.puppet.dispose();
-    this.replay = undefined;
+  protected override release({ run }: Replay): void {
+    run.puppet.dispose();
   }
 
   private fellAt(): number | undefined {
-    const { fellAt } = this.usable().run;
-    return fellAt === undefined || this.steps === 0 ? undefined : brief(fellAt * this.seconds);
+    const { fellAt } = this.undisposed().run;
+    return fellAt === undefined || this.steps === 0 ? undefined : fourFigures(fellAt * this.seconds);
   }
 
   private posture(): Posture {
     return this.usable().postureAt(this.time / this.seconds);
-  }
-
-  private usable(): Replay {
-    if (!this.replay) throw new GambolError('failed', 'this world has been disposed of. Create another.');
-    return this.replay;
   }
 }

@@ -1,5 +1,6 @@
 import { Team } from '../../compute/team.ts';
 import { badInput } from '../../core/errors.ts';
+import { brief } from '../../core/numbers.ts';
 import { subtract } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import type { Carrier } from './carrier.ts';
@@ -8,7 +9,7 @@ import { drainForm, liquidForm, obstacleForm } from './forms.ts';
 import { type Grid, type LiquidTeam, reserveGrid } from './grid.ts';
 import { BINARIES, type Kernels } from './kernels.generated.ts';
 import { LevelSetCarrier } from './level-set-carrier.ts';
-import { checkMemory } from './memory.ts';
+import { checkTankFits } from './memory.ts';
 import { Nozzle } from './nozzle.ts';
 import { BYTES_PER_PARTICLE, PARTICLES_PER_CELL } from './particles.ts';
 import { Plumbing } from './plumbing.ts';
@@ -21,7 +22,7 @@ import { ShapeTable } from './shape-table.ts';
 import { Solids } from './solids.ts';
 import type { SolverParts } from './solver.ts';
 import { Surfacer } from './surface/surfacer.ts';
-import { brief, productOf } from './tank.ts';
+import { productOf } from './tank.ts';
 
 export interface Assembly extends SolverParts {
   team: LiquidTeam;
@@ -66,7 +67,7 @@ export function assembleOn(
   const bytes = (): number => heap.size + (kit.bytes?.() ?? 0);
   const checkRoom = (particles: number): void => {
     const most = Math.min(particles + poured, PARTICLES_PER_CELL * productOf(tank.counts));
-    checkMemory(setting, bytes() + (scene.method === 'flip' ? BYTES_PER_PARTICLE * most : 0), memoryLimit);
+    checkTankFits(setting, bytes() + (scene.method === 'flip' ? BYTES_PER_PARTICLE * most : 0), memoryLimit);
   };
 
   const grid = reserveGrid(heap, tank);

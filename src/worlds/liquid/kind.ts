@@ -1,12 +1,12 @@
+import { brief, fourFigures } from '../../core/numbers.ts';
 import type { Facts, WorldContext, WorldKind } from '../../core/world.ts';
 import { type Assembly, assemble } from './assemble.ts';
 import { type LiquidScene, liquidSchema } from './schema.ts';
 import { type Item, resolveSetting } from './setting.ts';
-import { brief } from './tank.ts';
 import { LiquidWorld, volumeOf } from './world.ts';
 
 function describeShape({ shape, bounds }: Item<unknown>): Facts {
-  const [min, max] = [bounds.min, bounds.max].map((corner) => corner.map((part) => Number(part.toPrecision(4))));
+  const [min, max] = [bounds.min, bounds.max].map((corner) => corner.map((part) => fourFigures(part)));
   if (shape.type !== 'mesh') return { shape: shape.type, min, max };
   const triangles = shape.parts.reduce((sum, { indices }) => sum + indices.length / 3, 0);
   return { shape: shape.type, file: shape.file, triangles, min, max };

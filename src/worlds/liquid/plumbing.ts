@@ -1,4 +1,5 @@
 import type { Keeper } from '../../core/keeper.ts';
+import { brief } from '../../core/numbers.ts';
 import { length } from '../../core/vector.ts';
 import type { Drop } from './carrier.ts';
 import type { Step } from './grid.ts';
@@ -6,7 +7,6 @@ import type { Nozzle } from './nozzle.ts';
 import { PARTICLES_PER_CELL } from './particles.ts';
 import type { Setting } from './setting.ts';
 import type { ShapeTable } from './shape-table.ts';
-import { brief } from './tank.ts';
 
 /** The share of the free space beyond which nothing more is poured. */
 const FULL = 0.98;

@@ -1,11 +1,11 @@
 import { GambolError } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
+import { brief } from '../../core/numbers.ts';
 import { length, scale } from '../../core/vector.ts';
 import type { Grid, LiquidTeam, Step } from './grid.ts';
 import { type Level, type PressureSolver, reserveLevel, type SolverKit } from './pressure/solver.ts';
 import type { LiquidScene } from './schema.ts';
 import type { ShapeTable } from './shape-table.ts';
-import { brief } from './tank.ts';
 
 /** Liquid falls from a ceiling that pulls on it with more than the weight of this many cells of it. */
 const MOST_SUCTION = 0.25;

@@ -1,6 +1,7 @@
 // Resolves the shapes of a scene, and catches the slips that people make in placing them.
 
 import { badInput } from '../../core/errors.ts';
+import { brief } from '../../core/numbers.ts';
 import { type Bounds, intersection, length, subtract } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { loadObstacles, loadShape, type Obstacle as SceneObstacle } from '../../geometry/obstacles.ts';
@@ -8,7 +9,7 @@ import { type Shape, worldBounds } from '../../geometry/shape.ts';
 import type { ShapeSpec } from '../../geometry/shape-schema.ts';
 import type { LiquidScene } from './schema.ts';
 import { Steered } from './steered.ts';
-import { brief, productOf, type Tank, tankOf } from './tank.ts';
+import { productOf, type Tank, tankOf } from './tank.ts';
 
 /** A shape of the scene, with the field that gave it. */
 export interface Item<Spec> {

@@ -1,5 +1,6 @@
 import { GambolError } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
+import { brief } from '../../core/numbers.ts';
 import { dot, length, scale } from '../../core/vector.ts';
 import type { Carrier } from './carrier.ts';
 import type { Step } from './grid.ts';
@@ -8,7 +9,6 @@ import { notANumber, type Projection } from './projection.ts';
 import type { Setting } from './setting.ts';
 import type { ShapeTable } from './shape-table.ts';
 import type { Solids } from './solids.ts';
-import { brief } from './tank.ts';
 
 export interface SolverParts {
   setting: Setting;

@@ -1,4 +1,5 @@
 import { badInput } from '../../core/errors.ts';
+import { brief } from '../../core/numbers.ts';
 import { type Bounds, byAxis, scale, type Vec3 } from '../../core/vector.ts';
 import type { LiquidScene } from './schema.ts';
 
@@ -37,6 +38,3 @@ export const inCells = ({ cell }: Tank, { min, max }: Bounds): Bounds => ({
 });
 
 export const productOf = ([x, y, z]: Vec3): number => x * y * z;
-
-/** A measure as a message shows it. */
-export const brief = (value: number): number => Number(value.toPrecision(3));

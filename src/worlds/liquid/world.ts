@@ -1,57 +1,44 @@
-import { badInput, GambolError, locate } from '../../core/errors.ts';
+import { BaseWorld } from '../../core/base-world.ts';
+import { badInput } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
+import { brief, toFigures } from '../../core/numbers.ts';
 import type { Probe } from '../../core/probe.ts';
 import type { Frame, FramePart, Points, Stage, TriangleMesh } from '../../core/take.ts';
 import type { Vec3 } from '../../core/vector.ts';
-import type { Facts, Simulation } from '../../core/world.ts';
+import type { Facts } from '../../core/world.ts';
 import { obstacleKeys } from '../../geometry/obstacles.ts';
 import type { Assembly } from './assemble.ts';
 import { Solver, stepTimes } from './solver.ts';
 import { stageOf } from './stage.ts';
 import type { Steered } from './steered.ts';
-import { brief } from './tank.ts';
+
+interface Running {
+  parts: Assembly;
+  solver: Solver;
+}
 
 /** A liquid, frame by frame and in metres. */
-export class LiquidWorld implements Simulation {
-  frame = 0;
-  steps = 0;
+export class LiquidWorld extends BaseWorld<Running> {
   readonly stage: Stage;
-  private running?: { parts: Assembly; solver: Solver };
-  /** Why the world can no longer be used: it has been disposed of, or it stopped part of the way through a frame. */
-  protected fault?: unknown;
   private readonly atStart: { particles: number; volume: number };
   /** The steps of the frame that is under way. */
   private underWay?: { count: number; done: number };
 
   constructor(parts: Assembly) {
-    this.running = { parts, solver: new Solver(parts) };
+    super({ parts, solver: new Solver(parts) });
     this.stage = stageOf(parts.setting);
     this.atStart = { particles: parts.carrier.particles?.count ?? 0, volume: volumeOf(parts) };
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  step(): void {
-    for (const _share of this.stepGradually());
-  }
-
-  *stepGradually(): Iterable<number> {
-    const { solver } = this.usable();
-    const [from, to] = [this.time, (this.frame + 1) / this.stage.fps];
-    try {
-      let { count, done } = this.underWay ?? { count: solver.stepsFor(from, to), done: 0 };
-      for (const [time, end] of stepTimes(from, to, count, done)) {
-        solver.step(time, end);
-        this.steps++;
-        if (++done === count) this.frame++;
-        this.underWay = done < count ? { count, done } : undefined;
-        yield done / count;
-      }
-    } catch (error) {
-      this.fault = locate(error, { place: `frame ${this.frame + 1}` });
-      throw this.fault;
+  protected *stepToNextFrame({ solver }: Running): Iterable<number> {
+    const [from, to] = [this.time, this.nextTime];
+    let { count, done } = this.underWay ?? { count: solver.stepsFor(from, to), done: 0 };
+    for (const [time, end] of stepTimes(from, to, count, done)) {
+      solver.step(time, end);
+      this.steps++;
+      done++;
+      this.underWay = done < count ? { count, done } : undefined;
+      if (this.underWay) yield done / count;
     }
   }
 
@@ -62,13 +49,9 @@ export class LiquidWorld implements Simulation {
     return carrier.particles.points(setting.tank.cell);
   }
 
-  surface(): TriangleMesh {
+  override surface(): TriangleMesh {
     const { surfacer, carrier } = this.usable().parts;
     return surfacer.build(carrier, this.time);
-  }
-
-  pose(): never {
-    throw badInput('a liquid has no skeleton to pose. Read its points or its surface.', { place: 'kind' });
   }
 
   capture(parts: ReadonlySet<FramePart>): Frame {
@@ -83,8 +66,7 @@ export class LiquidWorld implements Simulation {
   }
 
   report(): Facts {
-    if (!this.running) throw this.fault;
-    const { parts } = this.running;
+    const { parts } = this.undisposed();
     const { iterations, mostIterations, worstResidual, solves, residualSum } = parts.projection.work;
     const meanResidual = brief(residualSum / (solves || 1));
     return {
@@ -104,25 +86,18 @@ export class LiquidWorld implements Simulation {
 
   steer(obstacle: number, goal: Vec3): void {
     const { motion } = this.usable().parts.setting.obstacles[obstacle];
-    (motion as Steered).steer(goal, this.time, (this.frame + 1) / this.stage.fps);
+    (motion as Steered).steer(goal, this.time, this.nextTime);
   }
 
   async probe(): Promise<Probe> {
     return (await import('./probe.ts')).probeLiquid(this);
   }
 
-  dispose(): void {
-    this.running?.parts.dispose();
-    this.running = undefined;
-    this.fault = new GambolError('failed', 'this world has been disposed of. Create another.');
-  }
-
-  usable(): { parts: Assembly; solver: Solver } {
-    if (this.fault || !this.running) throw this.fault;
-    return this.running;
+  protected override release({ parts }: Running): void {
+    parts.dispose();
   }
 }
 
 /** In m³. */
 export const volumeOf = ({ carrier, setting }: Assembly): number =>
-  Number((Math.max(0, carrier.volume) * setting.tank.cell ** 3).toPrecision(7));
+  toFigures(Math.max(0, carrier.volume) * setting.tank.cell ** 3, 7);

@@ -1,6 +1,7 @@
 import { badInput } from '../../core/errors.ts';
+import { brief } from '../../core/numbers.ts';
+import { stepsInFrame } from '../../core/scene.ts';
 import type { WorldContext } from '../../core/world.ts';
-import { brief } from './fields.ts';
 import type { ActingForce } from './forces/acting.ts';
 import { createForces } from './forces/create.ts';
 import type { ParticlesScene } from './schema.ts';
@@ -29,14 +30,12 @@ export interface Assembly {
   integrates: boolean;
   /** The step that the forces call for. */
   goodStep: number;
-  stepsPerFrame: number;
+  substeps: number;
 }
 
 function stepsFor(scene: ParticlesScene, goodStep: number, { physics, warn }: WorldContext): number {
   const least = LEAST_STEPS[physics?.forces?.length || scene.integrator !== 'verlet' ? 'custom' : 'usual'];
-  const wanted = 1 / scene.fps / (scene.timeStep ?? goodStep);
-  // A frame that is a whole number of steps, but for rounding, does not get one more.
-  const steps = Math.max(scene.timeStep ? 1 : least, Math.ceil(wanted * (1 - 1e-9)));
+  const steps = Math.max(scene.timeStep ? 1 : least, stepsInFrame(scene.fps, scene.timeStep ?? goodStep));
   if (scene.duration === 0) return steps;
   const cause = `a frame of ${brief(1 / scene.fps)} takes ${brief(steps)} steps of ${brief(1 / scene.fps / steps)}`;
   const fix = 'Check that "duration" and "fps" are in the same unit of time as the forces.';
@@ -67,8 +66,8 @@ export async function assemble(scene: ParticlesScene, context: WorldContext, law
     const hits = scene.collisions || system.cell?.walled.includes(true);
     const mover = hits ? createMover(scene.collisions, system, context, integrates, laws) : undefined;
     const goodStep = Math.min(...forces.map((force) => force.goodStep));
-    const stepsPerFrame = integrates ? stepsFor(scene, goodStep, context) : 1;
-    return { scene, context, start, forces, mover, learned, integrates, goodStep, stepsPerFrame };
+    const substeps = integrates ? stepsFor(scene, goodStep, context) : 1;
+    return { scene, context, start, forces, mover, learned, integrates, goodStep, substeps };
   } catch (error) {
     for (const force of forces) force.dispose();
     throw error;

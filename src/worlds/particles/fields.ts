@@ -28,6 +28,3 @@ export function sideOf(volume: number, dimensions: 2 | 3): number {
 /** The area of a disc, or the volume of a ball. */
 export const ballVolume = (radius: number, dimensions: 2 | 3): number =>
   Math.PI * radius * radius * (dimensions === 2 ? 1 : (4 * radius) / 3);
-
-/** For messages. */
-export const brief = (value: number, digits = 3): number => Number(value.toPrecision(digits));

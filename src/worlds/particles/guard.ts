@@ -1,8 +1,7 @@
 import { GambolError } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
-import { sum } from '../../core/numbers.ts';
+import { brief, sum, toFigures } from '../../core/numbers.ts';
 import { dot, length, unit, type Vec3 } from '../../core/vector.ts';
-import { brief } from './fields.ts';
 import type { ActingForce } from './forces/acting.ts';
 import type { Measures } from './measures.ts';
 import { measureMotion } from './motion.ts';
@@ -98,7 +97,8 @@ export class Guard {
     if (!Number.isFinite(kinetic)) throw this.tooFast('and the energy is no longer finite');
     if (this.gap === Infinity || kinetic <= RUNG * this.threshold) return;
     const crossings = (longest(this.settings.start.system.velocities).length * dt) / this.gap;
-    if (crossings > MOST_CROSSINGS) throw this.tooFast(`which crosses the box ${brief(crossings, 2)} times in a step`);
+    if (crossings > MOST_CROSSINGS)
+      throw this.tooFast(`which crosses the box ${toFigures(crossings, 2)} times in a step`);
   }
 
   needsAudit(kinetic: number): boolean {
@@ -150,7 +150,7 @@ export class Guard {
     this.warned = share > NOTABLE_GAIN && stride >= AT_REST * this.extent;
     if (this.warned)
       warn(
-        `timeStep: the energy has grown by ${brief(100 * share, 2)}%, from steps that are too long. ${this.advice()}`,
+        `timeStep: the energy has grown by ${toFigures(100 * share, 2)}%, from steps that are too long. ${this.advice()}`,
       );
   }
 
@@ -175,7 +175,7 @@ export class Guard {
 
   private advice(): string {
     const { scene, goodStep } = this.settings;
-    const shorter = brief(goodStep < this.dt / 2 ? goodStep : this.dt / 10, 1);
+    const shorter = toFigures(goodStep < this.dt / 2 ? goodStep : this.dt / 10, 1);
     const unsoftened = scene.forces.some((force) => force.type === 'gravity' && force.softening + force.cutoff === 0);
     const other = scene.integrator === 'euler' ? ', or "integrator": "verlet"' : '';
     return `Try "timeStep": ${shorter}${other}${unsoftened ? ', or give gravity some "softening"' : ''}.`;

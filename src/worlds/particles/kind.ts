@@ -32,7 +32,7 @@ async function withStart<Result>(
 }
 
 function describe(parts: Assembly, atStart: Measures): Facts {
-  const { scene, start, forces, learned, integrates, stepsPerFrame } = parts;
+  const { scene, start, forces, learned, integrates, substeps } = parts;
   const { system, groups } = start;
   const { count, dimensions, cell, speciesNames } = system;
   const { kinetic, potential, temperature, pressure } = atStart;
@@ -59,8 +59,8 @@ function describe(parts: Assembly, atStart: Measures): Facts {
     ...(scene.collisions && { collisions: scene.collisions }),
     ...(learned && { learned: learned.describe() }),
     integrator: integrates ? scene.integrator : 'none: no force acts, so the motion is exact',
-    timeStep: 1 / scene.fps / stepsPerFrame,
-    substeps: stepsPerFrame,
+    timeStep: 1 / scene.fps / substeps,
+    substeps,
     energy: { kinetic, potential },
     temperature,
     ...(pressure !== undefined && { pressure }),

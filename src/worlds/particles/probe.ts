@@ -96,10 +96,10 @@ export class ParticleProbe implements Probe {
   }
 
   private topSpeed({ tool }: Hand): number {
-    const { scene, stepsPerFrame } = this.parts;
+    const { scene, substeps } = this.parts;
     const atoms = findForce(scene.forces, 'lennard-jones');
     const sigmas = [atoms, ...Object.values(atoms?.species ?? {})].map((kind) => kind?.sigma ?? Infinity);
-    const forAtoms = ATOM_TRAVEL * Math.min(...sigmas) * stepsPerFrame;
+    const forAtoms = ATOM_TRAVEL * Math.min(...sigmas) * substeps;
     return (
       scene.fps * Math.min(TOP_TRAVEL[tool === 'drag' ? tool : 'stir'] * longestSide(this.world.stage.bounds), forAtoms)
     );
@@ -118,13 +118,13 @@ export class ParticleProbe implements Probe {
 
   /** Gives the function to call before each step. */
   private pullerFor(hand: Hand): () => void {
-    const { scene, start, stepsPerFrame } = this.parts;
+    const { scene, start, substeps } = this.parts;
     const { dimensions, positions, velocities, fixed } = start.system;
     if (this.hold?.press !== hand.press) this.hold = new Hold(hand, positions, fixed);
     const { points } = this.hold;
     const topSpeed = this.topSpeed(hand);
     const response = RESPONSE[findForce(scene.forces, 'lennard-jones') ? 'atoms' : 'usual'];
-    const share = Math.min(1, 1 / (response * stepsPerFrame));
+    const share = Math.min(1, 1 / (response * substeps));
     return () => {
       for (const { id, start, weight } of points) {
         const wanted = pullOn(hand, start, vectorAt(positions, id), REACH / scene.fps, topSpeed);

@@ -1,4 +1,4 @@
-import { badInput, GambolError } from '../../core/errors.ts';
+import { BaseWorld } from '../../core/base-world.ts';
 import type { Probe } from '../../core/probe.ts';
 import type { Frame, FramePart, Points, Stage } from '../../core/take.ts';
 import type { Facts, Simulation } from '../../core/world.ts';
@@ -9,14 +9,15 @@ import { wrap } from './periodic.ts';
 import { Solver } from './solver.ts';
 import { stageOf } from './stage.ts';
 
-export class ParticleWorld implements Simulation {
-  frame = 0;
-  steps = 0;
+interface Running {
+  parts: Assembly;
+  solver: Solver;
+}
+
+/** Particles, frame by frame and in the scene's own units. */
+export class ParticleWorld extends BaseWorld<Running> {
   readonly stage: Stage;
   private readonly follow: (shown: Float64Array) => void;
-  private running?: { parts: Assembly; solver: Solver };
-  /** Why the world can no longer be used: it has been disposed of, or it has blown up. */
-  private fault?: unknown;
   private readonly atStart: Measures;
   /** The last that were taken, and after how many steps. */
   private latest: { steps: number; measures: Measures };
@@ -28,59 +29,35 @@ export class ParticleWorld implements Simulation {
   private kineticSum = 0;
 
   constructor(parts: Assembly, atStart: Measures) {
+    super({ parts, solver: new Solver(parts, atStart) });
     this.atStart = atStart;
     this.latest = { steps: 0, measures: atStart };
-    this.running = { parts, solver: new Solver(parts, atStart) };
     ({ stage: this.stage, follow: this.follow } = stageOf(parts, this.shownPositions()));
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  step(): void {
-    for (const _share of this.stepGradually());
-  }
-
-  *stepGradually(): Iterable<number> {
-    const { parts, solver } = this.usable();
-    const { stepsPerFrame, mover, integrates, start } = parts;
+  protected *stepToNextFrame({ parts, solver }: Running): Iterable<number> {
+    const { substeps, mover, integrates, start } = parts;
     const { fps } = this.stage;
-    const done = this.steps - this.frame * stepsPerFrame;
+    const done = this.steps - this.frame * substeps;
     if (done === 0) {
       this.impulseBefore = mover?.virialImpulse ?? 0;
-      parts.learned?.startFrame((this.frame + 1) / fps);
+      parts.learned?.startFrame(this.nextTime);
     }
-    try {
-      for (let index = done + 1; index <= stepsPerFrame; index++) {
-        solver.step(1 / fps / stepsPerFrame, (this.frame + index / stepsPerFrame) / fps);
-        this.steps++;
-        if (index < stepsPerFrame) yield index / stepsPerFrame;
-      }
-      solver.settle();
-      mover?.settle?.();
-    } catch (error) {
-      this.fault = error;
-      throw error;
+    for (let index = done + 1; index <= substeps; index++) {
+      solver.step(1 / fps / substeps, (this.frame + index / substeps) / fps);
+      this.steps++;
+      if (index < substeps) yield index / substeps;
     }
+    solver.settle();
+    mover?.settle?.();
     this.hitVirial = ((mover?.virialImpulse ?? 0) - this.impulseBefore) * fps;
     if (!integrates) this.kineticSum += measureMotion(start.system).kinetic;
-    this.frame++;
-    yield 1;
   }
 
   points(): Points {
     const { count, velocities } = this.usable().parts.start.system;
     const ids = new Uint32Array(count).map((_, id) => id);
     return { ids, positions: this.shownPositions(), velocities: velocities.slice() };
-  }
-
-  surface(): never {
-    throw badInput('particles have no surface. Read their points.', { place: 'kind' });
-  }
-
-  pose(): never {
-    throw badInput('particles have no skeleton to pose. Read their points.', { place: 'kind' });
   }
 
   capture(wanted: ReadonlySet<FramePart>): Frame {
@@ -94,11 +71,11 @@ export class ParticleWorld implements Simulation {
   }
 
   report(): Facts {
-    if (!this.running) throw this.fault;
-    const { scene, start, mover, learned, integrates, stepsPerFrame } = this.running.parts;
+    const { parts, solver } = this.undisposed();
+    const { scene, start, mover, learned, integrates, substeps } = parts;
     // After a blow-up, or part of the way through a frame, there is no end to speak of.
-    const end = this.fault || this.steps % stepsPerFrame ? undefined : this.measures();
-    if (end && this.steps > 0) this.running.solver.guard.review(end);
+    const end = this.fault || this.steps % substeps ? undefined : this.measures();
+    if (end && this.steps > 0) solver.guard.review(end);
     const both = (read: (measures: Measures) => unknown): Facts => ({
       start: read(this.atStart),
       ...(end && { end: read(end) }),
@@ -109,7 +86,7 @@ export class ParticleWorld implements Simulation {
         : undefined;
     return {
       particles: start.system.count,
-      timeStep: 1 / scene.fps / stepsPerFrame,
+      timeStep: 1 / scene.fps / substeps,
       energy: both(({ kinetic, potential }) => ({ kinetic, potential })),
       momentum: both(({ momentum }) => momentum),
       temperature: both(({ temperature }) => temperature),
@@ -138,10 +115,8 @@ export class ParticleWorld implements Simulation {
     return new (await import('./probe.ts')).ParticleProbe(this);
   }
 
-  dispose(): void {
-    for (const force of this.running?.parts.forces ?? []) force.dispose();
-    this.running = undefined;
-    this.fault = new GambolError('failed', 'this world has been disposed of. Create another.');
+  protected override release({ parts }: Running): void {
+    for (const force of parts.forces) force.dispose();
   }
 
   measures(): Measures {
@@ -155,10 +130,5 @@ export class ParticleWorld implements Simulation {
     const shown = start.system.positions.slice();
     if (start.system.cell && !scene.unwrap) wrap(shown, start.system.cell);
     return shown;
-  }
-
-  usable(): { parts: Assembly; solver: Solver } {
-    if (this.fault || !this.running) throw this.fault;
-    return this.running;
   }
 }

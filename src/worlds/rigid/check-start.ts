@@ -1,8 +1,9 @@
 import { badInput } from '../../core/errors.ts';
+import { brief } from '../../core/numbers.ts';
 import { heldState, otherId, overlapOf, releaseStep } from './physics/launch.ts';
 import type { Machine } from './physics/machine.ts';
 import type { State } from './physics/state.ts';
-import { brief, type Setup } from './setup.ts';
+import type { Setup } from './setup.ts';
 
 /** Refuses a body that starts inside the floor, the scenery, or a body that is released with it. */
 export function checkStart(machine: Machine, setup: Setup): void {
@@ -14,7 +15,7 @@ export function checkStart(machine: Machine, setup: Setup): void {
     if (!overlap) continue;
     const { name, place } = setup.bodies[overlap.body];
     const other = setup.names[otherId(setup, overlap.other)];
-    const depth = `${brief(-overlap.gap, 3)} m`;
+    const depth = `${brief(-overlap.gap)} m`;
     const detail =
       other === 'floor'
         ? `"${name}" starts ${depth} below the floor, which is at y = 0. Raise it by that much or more.`

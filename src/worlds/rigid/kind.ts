@@ -1,6 +1,7 @@
 import { replayOf } from '../../core/choices.ts';
-import { type Directing, everyEnding, type Verdict } from '../../core/directing.ts';
+import { type Directing, everyEnding, type Verdict, warnOfMisses, warnOfRevision } from '../../core/directing.ts';
 import { badInput } from '../../core/errors.ts';
+import { brief, fourFigures } from '../../core/numbers.ts';
 import type { Facts, WorldContext, WorldKind } from '../../core/world.ts';
 import { loadEngine } from '../../engines/mujoco.ts';
 import { checkStart } from './check-start.ts';
@@ -16,7 +17,7 @@ import { RigidRehearsal, type Script } from './rehearsal.ts';
 import { Relay } from './relay.ts';
 import { type Assembly, assemble } from './scene/assemble.ts';
 import { type RigidScene, rigidSchema } from './schema.ts';
-import { brief, type Setup } from './setup.ts';
+import type { Setup } from './setup.ts';
 import { RigidWorld } from './world.ts';
 
 /** Raise this whenever the same choices would give another motion. */
@@ -48,13 +49,13 @@ async function inspect(scene: RigidScene, context: WorldContext): Promise<Facts>
   machine.dispose();
   const { bodies, fixtures, names, regions, step } = setup;
   return {
-    timeStep: brief(step),
+    timeStep: fourFigures(step),
     bodies: bodies.map(({ name, die, solids, size, release, groups }, index) => ({
       name,
       shape: die ? `d${die.sides}` : solids.length > 1 ? 'parts' : solids[0].type,
-      size: brief(size),
-      mass: brief(machine.bulks[index].mass),
-      ...(release > 0 && { release: brief(release) }),
+      size: fourFigures(size),
+      mass: fourFigures(machine.bulks[index].mass),
+      ...(release > 0 && { release: fourFigures(release) }),
       ...(groups.length > 0 && { groups }),
     })),
     scenery: fixtures.slice(1).map(({ id, solids }) => ({ name: names[id], shapes: solids.length })),
@@ -68,7 +69,7 @@ function warnOfOverlap({ overlap }: Stepper, { names, step }: Setup, context: Wo
   if (!overlap) return;
   context.warn(
     `bodies: "${names[overlap.body]}" and "${names[overlap.other]}" overlapped when one was released, at ` +
-      `${brief(overlap.step * step, 3)} s, and were pushed apart. Release it later, or somewhere else.`,
+      `${brief(overlap.step * step)} s, and were pushed apart. Release it later, or somewhere else.`,
   );
 }
 
@@ -78,24 +79,17 @@ async function create(scene: RigidScene, context: WorldContext, index: number): 
   const { machine, ...assembly } = await prepare(scene, context, take?.motion.step);
   const { setup } = assembly;
   const { bulks } = machine;
-  const isOld = take !== undefined && scene.solution?.revision !== REVISION;
+  const revision = scene.solution?.revision ?? REVISION;
+  const isOld = take !== undefined && revision !== REVISION;
   if (isOld) machine.dispose();
   const launches = setup.bodies.map((body) => launchOf(body, replayOf(take?.choices)));
   const run = isOld
     ? new Playback(setup, bulks, take.motion, `${place}.motion`)
     : new Stepper(machine, setup, launches);
-  if (isOld)
-    context.warn(
-      `solution.revision: is ${scene.solution?.revision}, and this release's physics is revision ${REVISION}, so the ` +
-        'stored motion is played, and edits to the scene do not change it. Run "gambol direct" to find it afresh.',
-    );
+  if (isOld) warnOfRevision(revision, REVISION, context.warn);
   const onEnd = (world: RigidWorld): void => {
     if (run instanceof Stepper) warnOfOverlap(run, setup, context);
-    const missed = take && (world.report().goals as Verdict[] | undefined)?.find(({ met }) => !met);
-    if (missed)
-      context.warn(
-        `${place}: misses "${missed.goal}": ${missed.instead}. Run "gambol direct" again to look for one that does not.`,
-      );
+    if (take) warnOfMisses((world.report().goals ?? []) as Verdict[], index, context.warn);
   };
   const aims = aimsOf(setup, take?.goals ?? scene.goals);
   return new RigidWorld(scene, assembly, {
@@ -119,7 +113,7 @@ const directing: Directing<RigidScene, Script> = {
       context.warn('vary: lets nothing change, so there is only one take. Try "vary": { "velocity": 0.05 }.');
     const late = setup.bodies.find(({ release }) => release > 0 && release >= scene.duration);
     if (late)
-      throw badInput(`ends before "${late.name}" is released, at ${brief(late.release)} s. Make it longer.`, {
+      throw badInput(`ends before "${late.name}" is released, at ${fourFigures(late.release)} s. Make it longer.`, {
         place: 'duration',
       });
     const endings = each

@@ -1,4 +1,5 @@
 // The motion that a solved scene stores, so that a release whose physics differs can still play the take.
+import { fromBase64, toBase64 } from '../../core/base64.ts';
 import { badInput } from '../../core/errors.ts';
 import { clamp, times } from '../../core/numbers.ts';
 import { blend, toRotationVector, undo, unitRotation } from '../../core/rotation.ts';
@@ -18,11 +19,11 @@ const ROW = 8;
 function pack(rows: number[][]): string {
   const view = new DataView(new ArrayBuffer(4 * ROW * rows.length));
   for (const [at, value] of rows.flat().entries()) view.setFloat32(4 * at, value, true);
-  return btoa(Array.from(new Uint8Array(view.buffer), (byte) => String.fromCharCode(byte)).join(''));
+  return toBase64(new Uint8Array(view.buffer));
 }
 
 function unpack(text: string): number[][] {
-  const view = new DataView(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+  const view = new DataView(fromBase64(text).buffer);
   const rows = Math.floor(view.byteLength / (4 * ROW));
   return times(rows, (row) => times(ROW, (at) => view.getFloat32(4 * (ROW * row + at), true)));
 }

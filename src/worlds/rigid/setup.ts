@@ -67,5 +67,3 @@ export interface Setup {
   /** How many steps the take has. */
   steps: number;
 }
-
-export const brief = (value: number, digits = 4): number => Number(value.toPrecision(digits));

@@ -1,9 +1,10 @@
-import { badInput, GambolError } from '../../core/errors.ts';
-import { most } from '../../core/numbers.ts';
+import { BaseWorld } from '../../core/base-world.ts';
+import { goalFacts } from '../../core/directing.ts';
+import { fourFigures, most } from '../../core/numbers.ts';
 import { blend } from '../../core/rotation.ts';
 import type { Frame, FramePart, Impact, NodePose, Points, PoseKey, Stage } from '../../core/take.ts';
 import { mix, type Pose, subtract } from '../../core/vector.ts';
-import type { Facts, Simulation } from '../../core/world.ts';
+import type { Facts } from '../../core/world.ts';
 import { Filming } from './filming.ts';
 import type { Aim } from './goals/aims.ts';
 import { verdictsOf } from './goals/judge.ts';
@@ -14,11 +15,11 @@ import type { Bulk } from './physics/model.ts';
 import { nodePose, type Run, STILL, velocityAt } from './physics/state.ts';
 import type { Assembly } from './scene/assemble.ts';
 import type { RigidScene } from './schema.ts';
-import { brief, type Setup } from './setup.ts';
+import type { Setup } from './setup.ts';
 import { holding, stageOf } from './stage.ts';
 
 /** What a world shows. */
-export interface Show {
+interface Show {
   run: Run;
   bulks: Bulk[];
   aims: Aim[];
@@ -29,60 +30,46 @@ export interface Show {
   dispose(): void;
 }
 
-export class RigidWorld implements Simulation {
+export class RigidWorld extends BaseWorld<Show> {
   readonly stage: Stage;
-  frame = 0;
   private readonly setup: Setup;
-  private readonly show: Show;
   private readonly watch: Watch;
   private readonly filming: Filming;
   private keys: PoseKey[] = [];
   /** This frame's range in the run's hits. */
   private heard: [number, number] = [0, 0];
-  private disposed = false;
 
   constructor(scene: RigidScene, assembly: Assembly, show: Show) {
+    super(show);
     const { run, bulks, aims, name } = show;
     this.setup = assembly.setup;
-    this.show = show;
     this.watch = new Watch(this.setup, aims);
     this.filming = new Filming(this.setup, bulks, run);
     const poses = bulks.map((_, body) => this.filming.poseOf(body));
     this.stage = { ...stageOf(scene, assembly, run.states, bulks, poses), name };
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  get steps(): number {
-    return this.show.run.steps;
-  }
-
-  step(): void {
-    for (const _share of this.stepGradually());
-  }
-
-  *stepGradually(): Iterable<number> {
-    if (this.disposed) throw new GambolError('failed', 'this world has been disposed of. Create another.');
-    const { run, bulks } = this.show;
+  protected *stepToNextFrame({ run }: Show): Iterable<number> {
     const [from, to] = [run.steps, Math.ceil(this.stepAt(this.frame + 1))];
     while (run.steps < to) {
       this.filming.film(() => this.watch.advance(run));
+      this.steps = run.steps;
       if (run.steps < to) yield (run.steps - from) / (to - from);
     }
-    this.frame++;
+  }
+
+  protected override frameReached({ run, bulks, onEnd }: Show): void {
     this.keys = this.newKeys();
     this.stage.bounds = holding(this.stage.bounds, run.states, bulks);
     const isLast = this.frame === this.stage.frames - 1;
     let until = this.heard[1];
     while (run.hits[until]?.step <= run.steps - (isLast ? -1 : echoSteps(this.setup))) until++;
     this.heard = [this.heard[1], until];
-    if (isLast) this.show.onEnd(this);
-    yield 1;
+    if (isLast) onEnd(this);
   }
 
-  pose(): NodePose[] {
+  override pose(): NodePose[] {
+    this.usable();
     return this.setup.bodies.map(({ name }, node) => {
       const { position, rotation } = this.poseOf(node);
       return { node, name, translation: [...position], rotation: [...rotation] };
@@ -91,7 +78,7 @@ export class RigidWorld implements Simulation {
 
   /** The origin of each body, which for a mesh or parts need not be its centre of mass. */
   points(): Points {
-    const { states } = this.show.run;
+    const { states } = this.usable().run;
     const positions = states.map((_, body) => this.poseOf(body).position);
     const velocities = states.map(({ mode, twist, position, anchor }, body) => {
       const waits = mode === 'held' && anchor.step > this.steps;
@@ -106,29 +93,27 @@ export class RigidWorld implements Simulation {
     };
   }
 
-  surface(): never {
-    throw badInput('a rigid scene has no changing surface. Move its bodies with pose().', { place: 'kind' });
-  }
-
   capture(parts: ReadonlySet<FramePart>): Frame {
     const { names, step } = this.setup;
-    const impacts = this.show.run.hits.slice(...this.heard).map(
-      ({ step: at, body, other, position, speed, impulse }): Impact => ({
-        time: Math.min(this.time, at * step),
-        body: names[body],
-        other: names[other],
-        position: [...position],
-        speed,
-        impulse,
-      }),
-    );
+    const impacts = this.usable()
+      .run.hits.slice(...this.heard)
+      .map(
+        ({ step: at, body, other, position, speed, impulse }): Impact => ({
+          time: Math.min(this.time, at * step),
+          body: names[body],
+          other: names[other],
+          position: [...position],
+          speed,
+          impulse,
+        }),
+      );
     const points = parts.has('points') ? this.points() : undefined;
     return { index: this.frame, time: this.time, points, poses: structuredClone(this.keys), impacts };
   }
 
   report(): Facts {
     const { setup, watch } = this;
-    const { run, aims } = this.show;
+    const { run, aims } = this.undisposed();
     const rests = setup.bodies.map((_, body) => run.restStep(body) ?? Infinity);
     const bodies = setup.bodies.map((body, index) => {
       const { position, rotation } = this.poseOf(index);
@@ -141,18 +126,16 @@ export class RigidWorld implements Simulation {
         ...(body.die && { faceUp: faceUp(body, rotation) }),
       };
     });
-    const goals = verdictsOf({ setup, run, watch }, aims);
     return {
       bodies,
-      restTime: most(rests) < Infinity ? brief(most(rests) * setup.step) : null,
+      restTime: most(rests) < Infinity ? fourFigures(most(rests) * setup.step) : null,
       impacts: run.hits.length,
-      ...(goals.length > 0 && { goals, met: goals.every(({ met }) => met) }),
+      ...goalFacts(verdictsOf({ setup, run, watch }, aims)),
     };
   }
 
-  dispose(): void {
-    if (!this.disposed) this.show.dispose();
-    this.disposed = true;
+  protected override release(show: Show): void {
+    show.dispose();
   }
 
   /** A frame's time in steps. It is whole, unless a stored take is baked at another `fps` than it was found at. */
@@ -169,7 +152,7 @@ export class RigidWorld implements Simulation {
   private poseOf(body: number): Pose {
     const now = this.filming.poseOf(body);
     if (this.lead === 0) return now;
-    const before = nodePose(this.filming.previous[body], this.show.bulks[body]);
+    const before = nodePose(this.filming.previous[body], this.undisposed().bulks[body]);
     return {
       position: mix(now.position, before.position, this.lead),
       rotation: blend(now.rotation, before.rotation, this.lead),

@@ -1,9 +1,9 @@
 import { badInput } from '../../core/errors.ts';
-import { times } from '../../core/numbers.ts';
+import { fourFigures, times } from '../../core/numbers.ts';
 import { sinCosDegrees } from '../../core/trigonometry.ts';
 import type { Disc } from '../../engines/spheres/arena.ts';
 import { insideRim, lengthOf } from './plane.ts';
-import { brief, TABLE_NAME, type Table } from './table.ts';
+import { TABLE_NAME, type Table } from './table.ts';
 
 /** Things that overlap by less than this share of a ball's radius are touching, as in a rack typed to a few digits. */
 const TOUCHING = 1e-4;
@@ -44,14 +44,14 @@ function explain({ balls, pockets }: Table, ball: number, { what, index, depth }
   const subject = `${title}, of radius ${radius} at [${position.join(', ')}],`;
   switch (what) {
     case 'rim':
-      return `${subject} is off the table: it reaches ${brief(depth)} past the rim. Move it in, or make it smaller.`;
+      return `${subject} is off the table: it reaches ${fourFigures(depth)} past the rim. Move it in, or make it smaller.`;
     case 'ball':
       return (
-        `${subject} overlaps ${balls[index].title} (balls[${index}]) by ${brief(depth)}. ` +
+        `${subject} overlaps ${balls[index].title} (balls[${index}]) by ${fourFigures(depth)}. ` +
         `Put their centres at least ${radius + balls[index].radius} apart.`
       );
     case 'bumper':
-      return `${subject} overlaps bumper ${index} by ${brief(depth)}. Move one of them.`;
+      return `${subject} overlaps bumper ${index} by ${fourFigures(depth)}. Move one of them.`;
     case 'pocket':
       return `${subject} starts in pocket ${index}. Put it more than ${pockets[index].radius} from that pocket's centre.`;
   }

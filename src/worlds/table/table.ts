@@ -129,6 +129,3 @@ export const isPlaced = ({ vary }: Ball): boolean => vary.position.some(Boolean)
 
 export const isVaried = (ball: Ball): boolean =>
   isPlaced(ball) || ball.vary.speed > 0 || ball.vary.directionDegrees > 0 || ball.vary.velocity.some(Boolean);
-
-/** A number, short enough for a message. */
-export const brief = (value: number): number => Number(value.toPrecision(4));

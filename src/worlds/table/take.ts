@@ -1,14 +1,16 @@
 // Plays one take of a scene to its last frame, which must be known before its first is written.
+
 import { replayOf } from '../../core/choices.ts';
-import type { Verdict } from '../../core/directing.ts';
+import { type Verdict, warnOfMisses, warnOfRevision } from '../../core/directing.ts';
 import { badInput, type GambolError } from '../../core/errors.ts';
+import { fourFigures } from '../../core/numbers.ts';
 import { timeOfTravel } from '../../engines/spheres/drag.ts';
 import { type Aim, aimsOf } from './aims.ts';
 import { Judge, MOST_EVENTS } from './judge.ts';
 import { checkMotion, Playback, Recorder } from './motion.ts';
 import type { TableScene } from './schema.ts';
 import { type Play, Shot } from './shot.ts';
-import { brief, type Table } from './table.ts';
+import type { Table } from './table.ts';
 import { verdictsOf } from './verdicts.ts';
 
 /** Rises whenever the same choices would give another motion. */
@@ -25,7 +27,7 @@ export interface Take {
 
 export function jamError({ balls, drag }: Table, { event, spheres }: Play): GambolError {
   return badInput(
-    `${balls[event.ball].title} is wedged at ${brief(timeOfTravel(spheres.now, drag))} s, and would bounce for ever ` +
+    `${balls[event.ball].title} is wedged at ${fourFigures(timeOfTravel(spheres.now, drag))} s, and would bounce for ever ` +
       'without moving. Leave a gap between the balls and what holds them.',
     { place: `balls[${event.ball}]` },
   );
@@ -37,10 +39,7 @@ function startPlay({ solution }: TableScene, table: Table, take: number, warn: (
   if (solution && solution.revision !== REVISION) {
     const { motion } = solution.takes[take];
     checkMotion(motion, table, `${place}.motion`);
-    warn(
-      `solution.revision: is ${solution.revision}, and this release has ${REVISION}, so the stored motion is played ` +
-        'as it is. Run "gambol direct" again to simulate it afresh.',
-    );
+    warnOfRevision(solution.revision, REVISION, warn);
     return new Playback(motion, shot, table.drag);
   }
   if (shot.launch(replayOf(solution?.takes[take].choices))) return shot;
@@ -66,14 +65,12 @@ export function playTake(
   if (outcome === 'jammed') throw jamError(table, play);
   if (outcome === 'endless')
     throw badInput(
-      `the first ${brief(timeOfTravel(play.spheres.now, table.drag))} s already have ` +
+      `the first ${fourFigures(timeOfTravel(play.spheres.now, table.drag))} s already have ` +
         `${MOST_EVENTS.toLocaleString('en')} collisions, which is the most that a take can hold. Make it shorter.`,
       { place: 'duration' },
     );
   if (play instanceof Playback) play.goLive();
   const verdicts = verdictsOf(judge, table);
-  const missed = verdicts.filter(({ met }) => !met).map(({ goal, instead }) => `${goal} (${instead})`);
-  if (stored && missed.length > 0)
-    warn(`${place}: misses ${missed.length > 1 ? 'goals' : 'a goal'}: ${missed.join('; ')}.`);
+  if (stored) warnOfMisses(verdicts, take, warn);
   return { name: stored?.name, play, recorder, lastFrame: judge.lastFrame, verdicts };
 }

@@ -1,9 +1,10 @@
+import { BaseWorld } from '../../core/base-world.ts';
 import { linearColor } from '../../core/color.ts';
-import { badInput, GambolError } from '../../core/errors.ts';
+import { goalFacts } from '../../core/directing.ts';
 import { most } from '../../core/numbers.ts';
 import { NO_MOVE } from '../../core/rotation.ts';
 import type { Frame, FramePart, Impact, NodePose, Points, PoseKey, Stage } from '../../core/take.ts';
-import type { Facts, Simulation } from '../../core/world.ts';
+import type { Facts } from '../../core/world.ts';
 import type { Vec2 } from '../../engines/spheres/arena.ts';
 import { travelBy } from '../../engines/spheres/drag.ts';
 import { impactOf, reportEvent } from './events.ts';
@@ -17,27 +18,22 @@ import { jamError, type Take } from './take.ts';
 
 const VIEW = { azimuth: 0, elevation: 62 };
 
-/** A table, frame by frame. Ball k is prop k, and the table is the last. */
-export class TableWorld implements Simulation {
-  frame = 0;
-  /** The events up to this frame, but for balls coming to rest. */
-  steps = 0;
+/** A table, frame by frame. Ball k is prop k, and the table is the last. A step is a hit or a drop. */
+export class TableWorld extends BaseWorld<Take> {
   readonly stage: Stage;
   private readonly table: Table;
-  private readonly take: Take;
   private readonly paths: Path[];
   private readonly pocketDepth: number;
   /** Where balls lie in each pocket. */
   private readonly pocketed: Vec2[][];
   /** The events of this frame are from the first index up to the second. */
   private current = [0, 0];
-  private fault: GambolError | undefined;
 
   constructor(table: Table, take: Take) {
+    super(take);
     const { balls, rim, pockets, bumpers, fps, drag } = table;
     const model = tableModel({ rim, pockets, bumpers, ballRadius: most(balls.map(({ radius }) => radius)) });
     this.table = table;
-    this.take = take;
     this.pocketDepth = model.pocketDepth;
     this.pocketed = pockets.map(() => []);
     this.paths = balls.map(({ radius }, ball) => new Path(radius, drag, take.recorder.motion.start[ball]));
@@ -58,35 +54,22 @@ export class TableWorld implements Simulation {
     };
   }
 
-  get time(): number {
-    return this.frame / this.stage.fps;
-  }
-
-  step(): void {
-    if (this.fault) throw this.fault;
-    const { play, recorder, lastFrame } = this.take;
+  /** The take has been played to its last frame already, so only the frames after that need simulating. */
+  protected stepToNextFrame({ play, recorder, lastFrame }: Take): Iterable<number> {
     const { events } = recorder.motion;
-    this.frame++;
-    while (this.frame > lastFrame && play.advance(travelBy(this.time, this.table.drag))) {
-      if (play.event.type === 'jam') {
-        this.fault = jamError(this.table, play);
-        throw this.fault;
-      }
+    while (this.frame >= lastFrame && play.advance(travelBy(this.nextTime, this.table.drag))) {
+      if (play.event.type === 'jam') throw jamError(this.table, play);
       recorder.hear(play, false);
     }
     const first = this.current[1];
     let next = first;
-    while (next < events.length && events[next][0] <= this.time) this.apply(events[next++]);
+    while (next < events.length && events[next][0] <= this.nextTime) this.apply(events[next++]);
     this.current = [first, next];
-  }
-
-  *stepGradually(): Iterable<number> {
-    this.step();
-    yield 1;
+    return [];
   }
 
   points(): Points {
-    if (this.fault) throw this.fault;
+    this.usable();
     const { paths, time } = this;
     const ids = [...paths.keys()].filter((ball) => paths[ball].isOnTable(time));
     return {
@@ -96,12 +79,8 @@ export class TableWorld implements Simulation {
     };
   }
 
-  surface(): never {
-    throw badInput('a table has no surface. Read its points or its pose.', { place: 'kind' });
-  }
-
-  pose(): NodePose[] {
-    if (this.fault) throw this.fault;
+  override pose(): NodePose[] {
+    this.usable();
     return this.paths.map((path, node) => {
       const { position, rotation } = path.poseAt(this.time);
       return { node, name: this.table.balls[node].name, translation: position, rotation };
@@ -109,9 +88,9 @@ export class TableWorld implements Simulation {
   }
 
   capture(parts: ReadonlySet<FramePart>): Frame {
-    if (this.fault) throw this.fault;
+    const { recorder } = this.usable();
     const { frame, time, paths, table, stage } = this;
-    const rows = this.take.recorder.motion.events.slice(...this.current);
+    const rows = recorder.motion.events.slice(...this.current);
     const from = Math.max(0, frame - 1) / stage.fps;
     let poses: PoseKey[] | undefined;
     let impacts: Impact[] | undefined;
@@ -134,7 +113,7 @@ export class TableWorld implements Simulation {
   }
 
   report(): Facts {
-    const { recorder, verdicts } = this.take;
+    const { recorder, verdicts } = this.undisposed();
     const events = recorder.motion.events
       .slice(0, recorder.counted)
       .map(reportEvent)
@@ -142,12 +121,8 @@ export class TableWorld implements Simulation {
     return {
       collisions: events.reduce((count, { type }) => count + Number(type !== 'pocket'), 0),
       events,
-      ...(verdicts.length > 0 && { goals: verdicts, met: verdicts.every(({ met }) => met) }),
+      ...goalFacts(verdicts),
     };
-  }
-
-  dispose(): void {
-    this.fault = new GambolError('failed', 'this world has been disposed of. Create another.');
   }
 
   private apply(row: number[]): void {
@@ -161,7 +136,7 @@ export class TableWorld implements Simulation {
     const rest = restingPlace(pocket, radius, [state[0], state[1]], this.pocketed[other]);
     this.pocketed[other].push(rest);
     const { rotation } = path.poseAt(time);
-    const lastTime = this.take.lastFrame / this.stage.fps;
+    const lastTime = (this.stage.frames - 1) / this.stage.fps;
     path.fall = new Fall({ time, state, rotation, radius, pocket, depth: this.pocketDepth, rest, lastTime });
   }
 }

@@ -1,6 +1,5 @@
 // The study's findings as figures.
-import { mean, most } from '../../../core/numbers.ts';
-import { brief } from '../../../worlds/liquid/tank.ts';
+import { brief, mean, most } from '../../../core/numbers.ts';
 import type { Act, Performance } from './play.ts';
 import type { Table } from './settings.ts';
 import type { Trial } from './trials.ts';

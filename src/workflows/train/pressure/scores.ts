@@ -1,7 +1,6 @@
-import { most } from '../../../core/numbers.ts';
+import { brief, most } from '../../../core/numbers.ts';
 import { applyMatrix, blend, inner } from '../../../worlds/liquid/pressure/network/matrix.ts';
 import type { SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
-import { brief } from '../../../worlds/liquid/tank.ts';
 import { energyError } from './loss.ts';
 
 /** What a network leaves of one problem, as shares of what no pressure at all would leave. */

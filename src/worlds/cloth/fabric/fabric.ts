@@ -93,8 +93,6 @@ export function piecesOf(neighbours: number[][], belongs: (vertex: number) => bo
   return pieces;
 }
 
-export const brief = (value: number): number => Number(value.toPrecision(3));
-
 /** Whether it has faces, and a direction lies in the plane of every one. */
 export function isEdgeOn({ points, faces }: Fabric, direction: Vec3): boolean {
   for (let at = 0; at < faces.length; at += 3) {

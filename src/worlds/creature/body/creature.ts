@@ -1,5 +1,5 @@
 import { badInput } from '../../../core/errors.ts';
-import { most, sum } from '../../../core/numbers.ts';
+import { most, sum, toFigures } from '../../../core/numbers.ts';
 import type { Rig } from '../../../core/rig.ts';
 import { between, chain, NO_MOVE } from '../../../core/rotation.ts';
 import {
@@ -164,7 +164,7 @@ export function createCreature(rig: Rig, settings: BodySettings, warn: (message:
   const metres = unit * (settings.metersPerUnit ?? guessMetresPerUnit(most(size)));
   if (!(metres >= SIZE.least && metres <= SIZE.most))
     throw badInput(
-      `makes the creature ${Number((most(size) * (metres / unit)).toPrecision(2))} m across, which cannot be simulated. Give the metres in one unit of the file, such as 0.01 for centimetres.`,
+      `makes the creature ${toFigures(most(size) * (metres / unit), 2)} m across, which cannot be simulated. Give the metres in one unit of the file, such as 0.01 for centimetres.`,
       { place: 'body.metersPerUnit' },
     );
   if (legs.length === 0 && !settings.spine && size[1] > 0.4 * extent)

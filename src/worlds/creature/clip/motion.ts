@@ -1,4 +1,5 @@
 // A motion is what is left when the body is taken away: how the file's own nodes move, in its own coordinates.
+import { fromBase64, toBase64 } from '../../../core/base64.ts';
 import { badInput } from '../../../core/errors.ts';
 import { fraction } from '../../../core/numbers.ts';
 import type { ClipFacts, Rig } from '../../../core/rig.ts';
@@ -77,13 +78,12 @@ export function storeMotion({ moves, ...facts }: Motion): PackedMotion {
   const values = moves.flat().flatMap(({ position, rotation }) => [...position, ...rotation]);
   const view = new DataView(new ArrayBuffer(4 * values.length));
   for (const [at, value] of values.entries()) view.setFloat32(4 * at, value, true);
-  const text = Array.from(new Uint8Array(view.buffer), (byte) => String.fromCharCode(byte)).join('');
-  return { ...facts, keys: moves.length, moves: btoa(text) };
+  return { ...facts, keys: moves.length, moves: toBase64(new Uint8Array(view.buffer)) };
 }
 
 export function readMotion({ keys, moves, ...facts }: PackedMotion, rig: Rig, place: string): Motion {
   const { nodes } = facts;
-  const view = new DataView(Uint8Array.from(atob(moves), (letter) => letter.charCodeAt(0)).buffer);
+  const view = new DataView(fromBase64(moves).buffer);
   if (view.byteLength !== 4 * MOVE_WIDTH * keys * nodes.length || nodes.some((node) => node >= rig.nodes.length))
     throw badInput('is damaged, or was made for another character. Remove it, or evolve again.', { place });
   const moveAt = (index: number): Pose => {

@@ -1,4 +1,5 @@
 // Whether what was found is what was asked for.
+import { fourFigures, toFigures } from '../../../core/numbers.ts';
 import { secondsOf } from '../exercise.ts';
 import type { Lesson } from './lesson.ts';
 import type { Proof } from './proof.ts';
@@ -10,7 +11,7 @@ const BARELY_MOVING = 0.15;
 /** Beyond this many radians off its course, a gait is not making the turn. */
 const MOST_VEER = 0.6;
 
-const short = (value: number, digits = 2): number => Number(value.toPrecision(digits));
+const short = (value: number): number => toFigures(value, 2);
 
 /** How the result falls short, and what to try. `clipSpeed` is in metres a second. */
 export function shortfallOf(lesson: Lesson, proof: Proof, clipSpeed: number) {
@@ -34,6 +35,6 @@ export function shortfallOf(lesson: Lesson, proof: Proof, clipSpeed: number) {
   if (target > 0 && action.turnRate !== 0 && veer > MOST_VEER)
     return `It does not keep to the turn that was asked for. ${more} or a gentler turn.`;
   if (enough !== undefined && candidate.fitness < enough)
-    return `Its fitness is ${short(candidate.fitness, 4)}, and the goal is ${short(enough, 4)}. ${more} or a lower "search.goal".`;
+    return `Its fitness is ${fourFigures(candidate.fitness)}, and the goal is ${fourFigures(enough)}. ${more} or a lower "search.goal".`;
   return undefined;
 }

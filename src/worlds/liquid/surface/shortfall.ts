@@ -1,5 +1,5 @@
+import { brief } from '../../../core/numbers.ts';
 import type { LiquidScene } from '../schema.ts';
-import { brief } from '../tank.ts';
 
 /** The surface is short when it misses both this share of the liquid and this many cells of it. */
 const MISSED_SHARE = 0.25;

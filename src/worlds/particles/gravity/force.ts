@@ -1,3 +1,4 @@
+import { threadsFor } from '../../../compute/team.ts';
 import { badInput } from '../../../core/errors.ts';
 import type { WorldContext } from '../../../core/world.ts';
 import type { ForceModel, System } from '../system.ts';
@@ -26,7 +27,7 @@ export async function createGravity(spec: GravitySpec, system: System, context: 
       );
     return createPeriodic(spec, system, cell);
   }
-  const threads = Math.max(1, Math.min(context.threads, Math.floor(count / BODIES_PER_THREAD)));
+  const threads = threadsFor(count, BODIES_PER_THREAD, context.threads);
   const usesTree = count > 1 && (spec.method === 'auto' ? count > MOST_DIRECT : spec.method === 'tree');
   return usesTree ? Tree.start(spec, system, threads) : createDirect(spec, system, threads);
 }

@@ -1,4 +1,4 @@
-import { Team } from '../../../compute/team.ts';
+import { Team, threadsFor } from '../../../compute/team.ts';
 import type { Keeper } from '../../../core/keeper.ts';
 import { least, most, square } from '../../../core/numbers.ts';
 import type { WorldContext } from '../../../core/world.ts';
@@ -141,7 +141,7 @@ export async function createLennardJones(
   if (system.count === 0) return { addTo() {}, measure: () => ({ energy: 0, virial: 0 }), dispose() {} };
   checkCutoffs(table, context.warn);
   const single = spec.precision ? spec.precision === 'single' : system.count > MOST_FOR_DOUBLE;
-  const threads = Math.max(1, Math.min(context.threads, Math.floor(system.count / PARTICLES_PER_THREAD)));
+  const threads = threadsFor(system.count, PARTICLES_PER_THREAD, context.threads);
   const team = await Team.start<Kernels>(BINARIES, threads);
   try {
     return new LennardJones(team, system, table, single, context);

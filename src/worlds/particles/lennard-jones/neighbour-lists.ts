@@ -1,6 +1,7 @@
 import { HEAP_CEILING } from '../../../compute/heap.ts';
 import type { Team } from '../../../compute/team.ts';
 import { badInput, type GambolError } from '../../../core/errors.ts';
+import { toFigures } from '../../../core/numbers.ts';
 import { length } from '../../../core/vector.ts';
 import type { Measured } from '../system.ts';
 import type { Edge } from './edges.ts';
@@ -53,7 +54,7 @@ export class NeighbourLists {
     this.blocks = Math.ceil(count / BLOCK_SIZE);
     const imagesEach = edges.reduce((product, { dual }) => product * (1 + 2 * reach * length(dual)), 1);
     if (!(count * imagesEach < Math.min(Math.max(MAX_IMAGES, 4 * count), this.memoryLimit / BYTES_PER_IMAGE)))
-      throw tooCrowded(`reaches over ${Number(imagesEach.toPrecision(2))} copies of the periodic cell`);
+      throw tooCrowded(`reaches over ${toFigures(imagesEach, 2)} copies of the periodic cell`);
 
     this.address = heap.reserve(4 * Object.keys(NEIGHBOURS).length + 16);
     this.fixed = {
@@ -162,7 +163,7 @@ export class NeighbourLists {
     const sample = this.listInto(() => 0, Math.ceil(this.blocks / SAMPLED_BLOCKS));
     const bytes = sample.reduce((sum, each) => sum + each, 0) / sample.length;
     if (this.team.heap.size + HEADROOM * bytes * this.blocks > this.memoryLimit) {
-      const neighbours = Number((bytes / 4 / Math.min(BLOCK_SIZE, this.fixed.count)).toPrecision(2));
+      const neighbours = toFigures(bytes / 4 / Math.min(BLOCK_SIZE, this.fixed.count), 2);
       throw tooCrowded(`gives each of ${this.fixed.count} particles about ${neighbours} neighbours`);
     }
     return new Float64Array(this.blocks).fill(bytes);

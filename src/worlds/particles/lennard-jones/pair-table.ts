@@ -1,4 +1,5 @@
 import { badInput } from '../../../core/errors.ts';
+import { brief } from '../../../core/numbers.ts';
 import type { System } from '../system.ts';
 import type { LennardJonesSpec } from './schema.ts';
 
@@ -65,7 +66,7 @@ export function checkCutoffs({ pairs }: PairTable, warn: (message: string) => vo
   const odd = pairs.find(({ sigma, cutoff }) => cutoff < sigma || cutoff > 1e6 * sigma);
   if (odd)
     warn(
-      `forces: the Lennard-Jones cutoff, ${odd.cutoff}, is ${Number((odd.cutoff / odd.sigma).toPrecision(3))} sigma. ` +
+      `forces: the Lennard-Jones cutoff, ${odd.cutoff}, is ${brief(odd.cutoff / odd.sigma)} sigma. ` +
         `It is a length: for the usual ${DEFAULT_CUTOFF} sigma, leave it out.`,
     );
 }

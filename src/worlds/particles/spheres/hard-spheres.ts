@@ -1,9 +1,9 @@
 import { GambolError } from '../../../core/errors.ts';
 import type { Keeper } from '../../../core/keeper.ts';
+import { brief } from '../../../core/numbers.ts';
 import type { WorldContext } from '../../../core/world.ts';
 import { Contact } from '../../../engines/spheres/contact.ts';
 import { Engine } from '../../../engines/spheres/engine.ts';
-import { brief } from '../fields.ts';
 import type { Mover, System } from '../system.ts';
 import { Bodies } from './bodies.ts';
 import { Crowding } from './crowding.ts';

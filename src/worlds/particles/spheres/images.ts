@@ -1,6 +1,6 @@
 import { badInput } from '../../../core/errors.ts';
+import { brief } from '../../../core/numbers.ts';
 import { addScaled, dot, length, scale, unit, type Vec3 } from '../../../core/vector.ts';
-import { brief } from '../fields.ts';
 import type { System } from '../system.ts';
 
 /** The furthest image that a sphere can meet, in cells. */

@@ -1,5 +1,5 @@
 import { badInput } from '../../../core/errors.ts';
-import { brief } from '../fields.ts';
+import { brief } from '../../../core/numbers.ts';
 import type { System } from '../system.ts';
 
 /** A low and a high wall for each axis. Wall `2 * axis` is the low one. */

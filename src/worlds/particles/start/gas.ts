@@ -1,7 +1,8 @@
 import { badInput } from '../../../core/errors.ts';
+import { brief } from '../../../core/numbers.ts';
 import type { Random } from '../../../core/random.ts';
 import { add, type Bounds, byAxis } from '../../../core/vector.ts';
-import { ballVolume, brief, sideOf, toBounds, toVec3 } from '../fields.ts';
+import { ballVolume, sideOf, toBounds, toVec3 } from '../fields.ts';
 import { forNearPairs } from '../near-pairs.ts';
 import { Separation } from '../periodic.ts';
 import type { System } from '../system.ts';

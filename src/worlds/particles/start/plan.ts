@@ -1,9 +1,11 @@
 // What can be known of a scene's particles before any memory is set aside for them.
-import { describeBytes, HEAP_CEILING } from '../../../compute/heap.ts';
+
+import { checkMemory } from '../../../compute/memory.ts';
 import { badInput, locate } from '../../../core/errors.ts';
+import { toFigures } from '../../../core/numbers.ts';
 import { add } from '../../../core/vector.ts';
 import type { WorldContext } from '../../../core/world.ts';
-import { type BoxSpec, brief, toVec3 } from '../fields.ts';
+import { type BoxSpec, toVec3 } from '../fields.ts';
 import type { ParticlesScene } from '../schema.ts';
 import type { Group } from './group.ts';
 import { isFlatLattice, latticeOf } from './lattice.ts';
@@ -17,16 +19,9 @@ export function bytesFor({ forces, collisions }: ParticlesScene, count: number):
   return count * shares.reduce((total, share) => total + share, BYTES.world + (collisions ? BYTES.collisions : 0));
 }
 
-function checkMemory(scene: ParticlesScene, count: number, place: string, machineLimit = Infinity): void {
-  const limit = Math.min(HEAP_CEILING, machineLimit);
-  const bytes = bytesFor(scene, count);
-  if (bytes <= limit) return;
-  const whose = limit < HEAP_CEILING ? 'this machine can give' : 'the most that a simulation can have is';
-  throw badInput(
-    `${count} particles need ${describeBytes(bytes)} of memory, and ${whose} ${describeBytes(limit)}. ` +
-      `Use at most ${brief((0.95 * count * limit) / bytes, 2)}.`,
-    { place },
-  );
+function checkCountFits(scene: ParticlesScene, count: number, place: string, machineLimit?: number): void {
+  const fix = (share: number): string => `Use at most ${toFigures(0.95 * count * share, 2)}.`;
+  checkMemory({ bytes: bytesFor(scene, count), what: `${count} particles`, place, fix }, machineLimit);
 }
 
 /** Reads the files and counts the particles. */
@@ -47,13 +42,13 @@ export async function planGroups(scene: ParticlesScene, context: WorldContext): 
     } else if (item.lattice) {
       const lattice = latticeOf(item, place);
       const min = toVec3(item.position);
-      checkMemory(scene, first + Math.ceil(lattice.sites * (item.round ? 0.5 : 1)), place, context.memoryLimit);
+      checkCountFits(scene, first + Math.ceil(lattice.sites * (item.round ? 0.5 : 1)), place, context.memoryLimit);
       group.box = { min, max: add(min, lattice.size) };
       group.count = 0;
       lattice.forEachSite(() => group.count++);
     }
     first += group.count;
-    checkMemory(scene, first, place, context.memoryLimit);
+    checkCountFits(scene, first, place, context.memoryLimit);
     groups.push(group);
   }
   return groups;

@@ -1,9 +1,9 @@
 // How far a take is from each goal, and the same in words.
 import type { Verdict } from '../../../core/directing.ts';
-import { most, sum } from '../../../core/numbers.ts';
+import { brief, most, sum, toFigures } from '../../../core/numbers.ts';
 import { distance } from '../../../core/vector.ts';
 import type { Run } from '../physics/state.ts';
-import { brief, type Setup } from '../setup.ts';
+import type { Setup } from '../setup.ts';
 import type { Aim } from './aims.ts';
 import { FALLEN, faceHeights, faceUp, UPRIGHT, uprightness } from './posture.ts';
 import { distanceToRegion } from './regions.ts';
@@ -39,7 +39,7 @@ const UNREST = 0.25;
 /** From 0.5 for a narrow miss, through 1 at `typical`, toward 1.5. */
 const graded = (amount: number, typical: number): number => 1.5 - typical / (amount + typical);
 
-const metres = (value: number): string => `${brief(value, 2)} m`;
+const metres = (value: number): string => `${toFigures(value, 2)} m`;
 
 const byText = ({ goal }: Aim): string => (goal.by === undefined ? '' : ` by ${goal.by} s`);
 
@@ -61,7 +61,7 @@ function findHit({ setup, run, watch }: Outcome, aim: Aim, body: number): Findin
       (one.body === body && aim.targets.includes(one.other)) || (one.other === body && aim.targets.includes(one.body)),
   );
   const fact = hit
-    ? `hit ${setup.names[hit.body === body ? hit.other : hit.body]} at ${brief(hit.step * setup.step, 3)} s`
+    ? `hit ${setup.names[hit.body === body ? hit.other : hit.body]} at ${brief(hit.step * setup.step)} s`
     : `never hit ${aim.goal.hits}`;
   const holds = hit !== undefined && hit.step <= deadlineOf(aim, setup);
   return { holds, miss: graded(watch.reading(aim, body), 4 * setup.bodies[body].size), fact };
@@ -128,7 +128,7 @@ export function faultsOf(outcome: Outcome, aims: Aim[]): Fault[][] {
   const restless = [...setup.bodies.keys()].filter((body) => run.restStep(body) === undefined);
   if (restless.length === 0) return aims.map((aim) => faultsInPlay(outcome, aim));
   const who = `${setup.names[restless[0]]}${restless.length > 1 ? ` and ${restless.length - 1} more` : ''}`;
-  const instead = `${who} had not come to rest after ${brief(run.steps * setup.step, 3)} s, so "duration" may be too short`;
+  const instead = `${who} had not come to rest after ${brief(run.steps * setup.step)} s, so "duration" may be too short`;
   const unrest = { miss: (UNREST * restless.length) / aims.length, bodies: restless, instead };
   return aims.map((aim) => [unrest, ...faultsInPlay(outcome, aim)]);
 }

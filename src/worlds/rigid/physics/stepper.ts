@@ -1,7 +1,8 @@
 import { GambolError } from '../../../core/errors.ts';
+import { fourFigures } from '../../../core/numbers.ts';
 import { distance, length, type Pose } from '../../../core/vector.ts';
 import { pullOf } from '../scene/time-step.ts';
-import { brief, type Launch, type Setup } from '../setup.ts';
+import type { Launch, Setup } from '../setup.ts';
 import { resolve, type Touch, touchOf } from './contact-law.ts';
 import { freeTwist, poseAfter } from './flight.ts';
 import { noteHits } from './hits.ts';
@@ -133,7 +134,7 @@ export class Stepper implements Run {
     if (travel < RUNAWAY * bodies[body].size) return travel;
     throw new GambolError(
       'failed',
-      `the motion of "${bodies[body].name}" blew up at ${brief(this.steps * step)} s. ` +
+      `the motion of "${bodies[body].name}" blew up at ${fourFigures(this.steps * step)} s. ` +
         'Check its speed, spin and mass, or give a shorter "timeStep".',
       { place: bodies[body].place },
     );

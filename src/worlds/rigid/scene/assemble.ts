@@ -1,14 +1,14 @@
 // From a checked scene to its `Setup`.
 import { badInput } from '../../../core/errors.ts';
 import { least, most } from '../../../core/numbers.ts';
-import { frameCount } from '../../../core/scene.ts';
+import { frameCount, stepsInFrame } from '../../../core/scene.ts';
 import { scale, subtract, unit } from '../../../core/vector.ts';
 import type { WorldContext } from '../../../core/world.ts';
 import type { RigidScene } from '../schema.ts';
 import { type Body, type Fixture, type Launch, type Region, type Setup, VARIED } from '../setup.ts';
 import { boundsOf, type Form, formOf, moveSolid, poseAt, threeOf } from './forms.ts';
 import { copiesOf } from './repeat.ts';
-import { stepsInFrame, suitableStep } from './time-step.ts';
+import { suitableStep } from './time-step.ts';
 
 const MOST_BODIES = 1000;
 const MOST_FIXED_SOLIDS = 20_000;

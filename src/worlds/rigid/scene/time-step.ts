@@ -28,6 +28,3 @@ export function suitableStep(bodies: Body[], gravity: Vec3): number {
   const usual = Math.min(LONGEST, Math.sqrt(size / pullOf(gravity)) / STEPS_A_FALL);
   return Math.max(SHORTEST_SHARE * usual, Math.min(usual, (MOST_TRAVEL * size) / speed, MOST_TURN / spin));
 }
-
-/** How many equal steps a frame is cut into. */
-export const stepsInFrame = (fps: number, longest: number): number => Math.max(1, Math.ceil(1 / fps / longest - 1e-9));

@@ -1,4 +1,4 @@
-import { brief } from '../../fields.ts';
+import { brief, toFigures } from '../../../../core/numbers.ts';
 import type { Bodies } from '../bodies.ts';
 import { energyOf } from '../meeting.ts';
 
@@ -41,7 +41,7 @@ export class Runaway {
 
   private judge(factor: number, time: number): void {
     if (factor <= (this.warned ? RUNAWAY : NOTABLE)) return;
-    const cause = `has multiplied the kinetic energy by ${brief(factor, 2)} by time ${brief(time)}`;
+    const cause = `has multiplied the kinetic energy by ${toFigures(factor, 2)} by time ${brief(time)}`;
     if (factor > RUNAWAY) throw this.failure(`${cause}, so the run is stopped. ${ADVICE}`);
     this.warn(`${cause}. ${ADVICE}`);
     this.warned = true;

@@ -1,9 +1,8 @@
 // Whether a model suits a scene, and each hit in it.
 import { badInput } from '../../../../core/errors.ts';
-import { most } from '../../../../core/numbers.ts';
+import { brief, most } from '../../../../core/numbers.ts';
 import type { CollisionDesign } from '../../../../learn/collisions/design.ts';
 import type { Meeting } from '../../../../learn/collisions/sample.ts';
-import { brief } from '../../fields.ts';
 import type { Start } from '../../start/populate.ts';
 
 /** Radii and masses that differ by less than this share are the same. */
