@@ -179,7 +179,10 @@ export interface PoseKey extends Pose {
 
 /** A liquid as a density for each cell, whose surface is at a half. Its image is on the GPU, and is its receiver's to close. */
 export interface Volume {
-  /** The slices across z, in rows of `columns`. Red and green are a density's high and low bytes. */
+  /**
+   * The slices across z, in rows of `columns`. Red and green are a density's high and low bytes.
+   * @internal The published types must not need the DOM's.
+   */
   image: ImageBitmap;
   columns: number;
   counts: Vec3;

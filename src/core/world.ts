@@ -78,6 +78,7 @@ export interface Simulation extends Omit<World, 'advance'> {
 
 /** WebGPU, as a platform offers it. */
 export interface WebGpu {
+  /** @internal The published types must not need the DOM's. */
   api: GPU;
   /** Called as a wait for a software adapter begins. What it returns is called at the end. */
   yieldCpu?(): () => void;
