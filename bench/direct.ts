@@ -5,6 +5,7 @@ import { root } from '../scripts/project.ts';
 import type { Choices } from '../src/core/choices.ts';
 import { most, times } from '../src/core/numbers.ts';
 import { Random } from '../src/core/random.ts';
+import { inFull } from '../src/formats/words.ts';
 import type { DirectReport } from '../src/index.ts';
 import { fromPrior } from '../src/search/mcmc/draw.ts';
 import { aimsOf } from '../src/worlds/table/aims.ts';
@@ -12,7 +13,7 @@ import { TableRehearsal } from '../src/worlds/table/rehearsal.ts';
 import { tableSchema } from '../src/worlds/table/schema.ts';
 import { Shot } from '../src/worlds/table/shot.ts';
 import { tableOf } from '../src/worlds/table/table.ts';
-import { type Bench, type CliRun, describeTimes, gambol, median, repeat, secondsOf, show } from './measure.ts';
+import { type Bench, type CliRun, describeTimes, gambol, median, secondsOf, show } from './measure.ts';
 
 const SHARED = join(root, '..', 'shared');
 const SEEDS = 10;
@@ -24,7 +25,7 @@ type FaultOf = (scene: unknown, report: unknown) => string | undefined;
 
 const sharedScene = (name: string): string => join(SHARED, 'scenes', name);
 const readScene = (name: string): object => JSON.parse(readFileSync(sharedScene(name), 'utf8'));
-const whole = (value: number): string => Math.round(value).toLocaleString('en');
+const whole = (value: number): string => inFull(Math.round(value));
 
 function hasShared(): boolean {
   if (!existsSync(sharedScene('dice.json'))) console.log('  The reference scenes are missing.');
@@ -66,7 +67,7 @@ export async function collisions({ runs }: Bench): Promise<void> {
   const faultOf = await loadReplay();
   const { report } = direct(sharedScene(name), '--no-output');
   const plainRate = (): number => perSecond(() => (faultOf(scene, report) ? 0 : (report.collisions as number)));
-  const rates = repeat(runs, () => [rateWith(0), rateWith(3), plainRate()]);
+  const rates = times(runs, () => [rateWith(0), rateWith(3), plainRate()]);
   const [straight, turned, plain] = times(3, (column) => median(rates.map((row) => row[column])));
   show('collisions a second', whole(straight), { text: '2,000,000', met: straight >= 2e6 });
   show('with every normal turned', whole(turned));
@@ -151,7 +152,7 @@ export function searchThreads({ runs }: Bench): void {
     dice: ['--each'],
   };
   for (const [scene, flags] of Object.entries(jobs)) {
-    const pairs = repeat(runs, () =>
+    const pairs = times(runs, () =>
       ['1', '2'].map((threads) => direct(scene, ...flags, '--no-output', '--threads', threads)),
     );
     const [one, two] = times(2, (column) => pairs.map((pair) => pair[column]));

@@ -2,10 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/project.ts';
+import { times } from '../src/core/numbers.ts';
 import { Random } from '../src/core/random.ts';
 import { addScaled, byAxis, distance, dot, length, scale, subtract, unit, type Vec3 } from '../src/core/vector.ts';
+import { formatBytes, inFull } from '../src/formats/words.ts';
 import { nodeHost } from '../src/workflows/node-host.ts';
-import { type Bench, bake, median, repeat, run, secondsOf, show } from './measure.ts';
+import { type Bench, bake, median, run, secondsOf, show } from './measure.ts';
 
 const COUNT = 100_000;
 const SOFTENING = 0.01;
@@ -22,7 +24,7 @@ interface Cluster {
 /** The inner 99% of a Plummer sphere of unit mass and radius, at rest. */
 function writeCluster(scratch: string, count: number): Cluster {
   const random = new Random(1);
-  const bodies = repeat(count, () =>
+  const bodies = times(count, () =>
     scale(unit(byAxis(() => random.normal())), ((0.99 * random.uniform()) ** (-2 / 3) - 1) ** -0.5),
   );
   const [csv, scene] = ['csv', 'json'].map((extension) => join(scratch, `plummer-${count}.${extension}`));
@@ -87,7 +89,7 @@ export function againstRebound({ runs, scratch }: Bench): void {
   const cluster = writeCluster(scratch, COUNT);
   const exact = sampled(cluster.bodies).map((body) => exactAcceleration(body, cluster.bodies));
   // Taking turns spreads any change in the machine's load over both.
-  const rounds = repeat(runs, () => ({
+  const rounds = times(runs, () => ({
     ours: costOfStep(cluster, 1),
     theirs: python ? [rebound(python, cluster)] : [],
   }));
@@ -111,7 +113,7 @@ export function againstRebound({ runs, scratch }: Bench): void {
 }
 
 function compareThreads(cluster: Cluster, { runs, scratch }: Bench): void {
-  const rounds = repeat(runs, () => [costOfStep(cluster, 1), costOfStep(cluster, 2)]);
+  const rounds = times(runs, () => [costOfStep(cluster, 1), costOfStep(cluster, 2)]);
   const [one, two] = [0, 1].map((index) => secondsOf(rounds.map((round) => round[index])));
   show('A step of 100,000 on two threads', inMilliseconds(two));
   show('Speed-up', `${(one / two).toFixed(2)}×`, { text: '≥ 1.5×', met: one / two >= 1.5 });
@@ -126,14 +128,14 @@ function compareThreads(cluster: Cluster, { runs, scratch }: Bench): void {
 
 export function gravityScaling(bench: Bench): void {
   const clusters = [COUNT / 10, COUNT, COUNT * 10].map((count) => writeCluster(bench.scratch, count));
-  const rounds = repeat(bench.runs, () => clusters.map((cluster) => costOfStep(cluster, 1)));
+  const rounds = times(bench.runs, () => clusters.map((cluster) => costOfStep(cluster, 1)));
   const costs = clusters.map((_, index) => ({
     seconds: secondsOf(rounds.map((round) => round[index])),
     bytes: median(rounds.map((round) => round[index].peakBytes)),
   }));
   costs.forEach(({ seconds, bytes }, index) => {
-    const count = clusters[index].bodies.length.toLocaleString('en');
-    show(`${count} bodies: a step, peak memory`, `${inMilliseconds(seconds)}, ${(bytes / 1e6).toFixed(0)} MB`);
+    const count = inFull(clusters[index].bodies.length);
+    show(`${count} bodies: a step, peak memory`, `${inMilliseconds(seconds)}, ${formatBytes(bytes)}`);
     if (index === 0) return;
     const [time, memory] = [seconds / costs[index - 1].seconds, bytes / costs[index - 1].bytes];
     show('  time against a tenth of them', `${time.toFixed(1)}×`, { text: '≤ 13×', met: time <= 13 });

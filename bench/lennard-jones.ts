@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/project.ts';
+import { times } from '../src/core/numbers.ts';
+import { formatBytes } from '../src/formats/words.ts';
 import { nodeHost } from '../src/workflows/node-host.ts';
-import { type Bench, bake, describeTimes, median, repeat, run, secondsOf, show } from './measure.ts';
+import { type Bench, bake, describeTimes, median, run, secondsOf, show } from './measure.ts';
 
 const MELT = join(root, 'bench', 'lj-melt.json');
 
@@ -19,7 +21,7 @@ function lammps(): { seconds: number; energy: number } {
 export function againstLammps({ runs }: Bench): void {
   const hasLammps = spawnSync('lmp', ['-h']).status === 0;
   // Taking turns spreads any change in the machine's load over both.
-  const rounds = repeat(runs, () => ({ ours: simulate(1), theirs: hasLammps ? [lammps()] : [] }));
+  const rounds = times(runs, () => ({ ours: simulate(1), theirs: hasLammps ? [lammps()] : [] }));
   const ours = rounds.map((round) => round.ours);
   const theirs = rounds.flatMap((round) => round.theirs);
   const { kinetic, potential } = (ours[0].report.energy as { end: { kinetic: number; potential: number } }).end;
@@ -42,7 +44,7 @@ function twoThreads({ runs, scratch }: Bench, one: ReturnType<typeof bake>[]): v
     show('Two threads', 'skipped: this machine has one core');
     return;
   }
-  const two = repeat(runs, () => simulate(2));
+  const two = times(runs, () => simulate(2));
   const ratio = secondsOf(one) / secondsOf(two);
   show('Two threads', describeTimes(two));
   show('Speed-up', `${ratio.toFixed(2)}×`, { text: '≥ 1.5×', met: ratio >= 1.5 });
@@ -56,14 +58,14 @@ function twoThreads({ runs, scratch }: Bench, one: ReturnType<typeof bake>[]): v
 }
 
 export function meltScaling(bench: Bench): void {
-  const small = repeat(bench.runs, () => simulate(1));
+  const small = times(bench.runs, () => simulate(1));
   show('32,000 atoms, one thread', describeTimes(small));
   twoThreads(bench, small);
-  const large = repeat(bench.runs, () => simulate(1, '--set', 'particles.cells=[40,40,50]'));
+  const large = times(bench.runs, () => simulate(1, '--set', 'particles.cells=[40,40,50]'));
   const [smallBytes, largeBytes] = [small, large].map((takes) => median(takes.map((take) => take.peakBytes)));
   const [time, memory] = [secondsOf(large) / secondsOf(small), largeBytes / smallBytes];
   show('320,000 atoms, one thread', describeTimes(large));
   show('Time, against 32,000', `${time.toFixed(1)}×`, { text: '≤ 13×', met: time <= 13 });
-  show('Peak resident memory', `${(smallBytes / 1e6).toFixed(0)} MB, ${(largeBytes / 1e6).toFixed(0)} MB`);
+  show('Peak resident memory', `${formatBytes(smallBytes)}, ${formatBytes(largeBytes)}`);
   show('Memory, against 32,000', `${memory.toFixed(1)}×`, { text: '≤ 12×', met: memory <= 12 });
 }

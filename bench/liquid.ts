@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/project.ts';
+import { times } from '../src/core/numbers.ts';
+import { formatBytes } from '../src/formats/words.ts';
 import { nodeHost } from '../src/workflows/node-host.ts';
-import { type Bench, bake, describeTimes, median, repeat, run, secondsOf, show } from './measure.ts';
+import { type Bench, bake, describeTimes, median, run, secondsOf, show } from './measure.ts';
 
 const DAM_BREAK = join(root, 'bench', 'dam-break-64.json');
 const FOX_SPLASH = join(root, '..', 'shared', 'scenes', 'fox-splash.json');
@@ -22,7 +24,7 @@ function mantaflow(): { steps: number; particles: number; seconds: number } {
 export function againstMantaflow({ runs }: Bench): void {
   const hasBlender = spawnSync('blender', ['--version']).status === 0;
   // Taking turns spreads any change in the machine's load over both.
-  const rounds = repeat(runs, () => ({ ours: simulate(1), theirs: hasBlender ? [mantaflow()] : [] }));
+  const rounds = times(runs, () => ({ ours: simulate(1), theirs: hasBlender ? [mantaflow()] : [] }));
   const ours = rounds.map((round) => round.ours);
   const theirs = rounds.flatMap((round) => round.theirs);
   const { steps, particles } = ours[0].report;
@@ -44,7 +46,7 @@ export function twoThreads({ runs, scratch }: Bench): void {
     show('Two threads', 'skipped: this machine has one core');
     return;
   }
-  const rounds = repeat(runs, () => [simulate(1), simulate(2)]);
+  const rounds = times(runs, () => [simulate(1), simulate(2)]);
   const [one, two] = [0, 1].map((index) => rounds.map((round) => round[index]));
   const ratio = secondsOf(one) / secondsOf(two);
   show('One thread', describeTimes(one));
@@ -69,7 +71,7 @@ function costAt(resolution: number): { nanoseconds: number; bytes: number } {
 }
 
 export function scaling({ runs }: Bench): void {
-  const rounds = repeat(runs, () => [costAt(64), costAt(128)]);
+  const rounds = times(runs, () => [costAt(64), costAt(128)]);
   const [small, large] = [0, 1].map((index) => ({
     nanoseconds: median(rounds.map((round) => round[index].nanoseconds)),
     bytes: median(rounds.map((round) => round[index].bytes)),
@@ -87,9 +89,9 @@ export function foxSplash({ runs, scratch }: Bench): void {
     show('fox-splash', 'skipped: ../shared is not there');
     return;
   }
-  const takes = repeat(runs, () => bake(FOX_SPLASH, '-o', join(scratch, 'splash.glb')));
+  const takes = times(runs, () => bake(FOX_SPLASH, '-o', join(scratch, 'splash.glb')));
   const megabytes = takes[0].report.outputs[0].bytes / 1e6;
   show('Bake to a GLB, all cores', describeTimes(takes));
-  show('Peak resident memory', `${(takes[0].peakBytes / 1e6).toFixed(0)} MB`);
+  show('Peak resident memory', formatBytes(takes[0].peakBytes));
   show('GLB size', `${megabytes.toFixed(1)} MB`, { text: '≤ 15 MB', met: megabytes <= 15 });
 }

@@ -58,9 +58,6 @@ export function evolve(character: string, ...flags: string[]): CliRun & { report
   return { ...result, report: JSON.parse(result.stdout) };
 }
 
-export const repeat = <Result>(times: number, measure: () => Result): Result[] =>
-  Array.from({ length: times }, measure);
-
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../scripts/project.ts';
-import { mean } from '../src/core/numbers.ts';
+import { mean, times } from '../src/core/numbers.ts';
 import { withFirstGuess } from '../src/worlds/liquid/pressure/first-guess.ts';
 import { shippedTuner, tunedKit } from '../src/worlds/liquid/pressure/hybrid.ts';
 import { networkKit, shippedNetwork } from '../src/worlds/liquid/pressure/network/kit.ts';
 import { MULTIGRID } from '../src/worlds/liquid/pressure/solvers.ts';
 import { liquidSchema } from '../src/worlds/liquid/schema.ts';
-import { type Bench, bake, describeTimes, repeat, secondsOf, show } from './measure.ts';
+import { type Bench, bake, describeTimes, secondsOf, show } from './measure.ts';
 import { type Entry, type Result, race, timeAt } from './pressure-race.ts';
 
 const NETWORK_FILE = join(root, 'src', 'worlds', 'liquid', 'pressure', 'network', 'shipped.model.json');
@@ -57,7 +57,7 @@ function wholeBakes(runs: number): void {
       '1',
       ...['duration=1', ...settings].flatMap((each) => ['--set', each]),
     );
-  const rounds = repeat(runs, () => ['multigrid', 'hybrid'].map((solver) => simulate(`pressure.solver=${solver}`)));
+  const rounds = times(runs, () => ['multigrid', 'hybrid'].map((solver) => simulate(`pressure.solver=${solver}`)));
   const [multigrid, hybrid] = [0, 1].map((index) => rounds.map((round) => round[index]));
   console.log('  1 s of the dam-break example, whole process');
   show('  multigrid', describeTimes(multigrid));

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../package.json' with { type: 'json' };
 import { root } from '../scripts/project.ts';
+import { times } from '../src/core/numbers.ts';
 import type * as Library from '../src/index.node.ts';
 import { nodeHost } from '../src/workflows/node-host.ts';
 import { hasRedis, printed, type RedisServer, startRedis } from '../test/queue/redis-server.ts';
-import { type Bench, describeTimes, gambol, repeat, secondsOf, show } from './measure.ts';
+import { type Bench, describeTimes, gambol, secondsOf, show } from './measure.ts';
 
 const TARGET = 0.1;
 const DATA_ONLY = ['data.scenes=10', 'data.heldOut=2', 'training={"epochs":1,"steps":1,"rollouts":0}'];
@@ -21,7 +22,7 @@ const COMMANDS: Record<string, string[]> = {
 
 function compare(label: string, command: string[], url: string, runs: number): void {
   const pair = () => [[], ['--queue', url]].map((flags) => gambol(...command, '--no-output', ...flags));
-  const pairs = repeat(runs, pair);
+  const pairs = times(runs, pair);
   const [local, queued] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
   const cost = secondsOf(queued) / secondsOf(local) - 1;
   show(`${label}, on local threads`, describeTimes(local));

@@ -1,6 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { formatBytes } from '../src/formats/words.ts';
 import { type RecordsClient, recordsClient } from '../src/records/client.ts';
 import { Families } from '../src/records/store/families.ts';
 import { Names } from '../src/records/store/names.ts';
@@ -88,9 +89,9 @@ async function unpagedList(url: string): Promise<void> {
   delay.enable();
   const time = await millisecondsOf(async () => (await fetch(`${url}php/generation/get.php`)).body?.pipeTo(count));
   delay.disable();
-  show('The unpaged PHP list', `${Math.round(bytes / 1e6)} MB in ${(time / 1000).toFixed(1)} s`);
+  show('The unpaged PHP list', `${formatBytes(bytes)} in ${(time / 1000).toFixed(1)} s`);
   show('  longest that it held the server', `${Math.round(delay.max / 1e6)} ms`);
-  show('  growth in memory', `${Math.round((peak - before) / 1e6)} MB`);
+  show('  growth in memory', formatBytes(peak - before));
 }
 
 async function measure(db: string, runs: number, isLast: boolean): Promise<void> {
@@ -112,7 +113,7 @@ export async function records({ runs, scratch }: Bench): Promise<void> {
   for (const shape of SHAPES) {
     const db = join(scratch, `records-${shape.families}.db`);
     const time = await millisecondsOf(() => fill(db, shape));
-    const size = `${Math.round(statSync(db).size / 1e6)} MB in ${Math.round(time / 1000)} s`;
+    const size = `${formatBytes(statSync(db).size)} in ${Math.round(time / 1000)} s`;
     show(`Families: ${shape.families}, runs in each: ${shape.runs}`, size);
     await measure(db, runs, shape === SHAPES.at(-1));
     rmSync(db);

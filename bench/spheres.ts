@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { times } from '../src/core/numbers.ts';
+import { formatBytes, inFull } from '../src/formats/words.ts';
 import type { BakeReport } from '../src/index.ts';
-import { type Bench, bake, gambol, median, repeat, show } from './measure.ts';
+import { type Bench, bake, gambol, median, show } from './measure.ts';
 
 const PACKING = 0.3;
 /** About ten hits for each sphere. */
@@ -21,7 +23,7 @@ function costOf(cells: number[], { runs, scratch }: Bench): Cost {
   writeFileSync(scene, JSON.stringify(fields));
   const take = (duration: number): ReturnType<typeof bake> =>
     bake(scene, '--set', `duration=${duration}`, '--threads', '1', '--no-output');
-  const pairs = repeat(runs, () => [take(0), take(DURATION)]);
+  const pairs = times(runs, () => [take(0), take(DURATION)]);
   return {
     seconds: median(pairs.map(([empty, full]) => full.seconds - empty.seconds)),
     bytes: median(pairs.map(([, full]) => full.peakBytes)),
@@ -38,8 +40,8 @@ export function spheresScaling(bench: Bench): void {
     '10,000 spheres': small,
     '100,000 spheres': large,
   })) {
-    show(label, `${seconds.toFixed(2)} s, ${Math.round(bytes / 1e6)} MB`);
-    show('  hits a second', Math.round(hits / seconds).toLocaleString('en'));
+    show(label, `${seconds.toFixed(2)} s, ${formatBytes(bytes)}`);
+    show('  hits a second', inFull(Math.round(hits / seconds)));
   }
   const [time, memory] = [large.seconds / small.seconds, large.bytes / small.bytes];
   show('time, for ten times the spheres', `${time.toFixed(1)}×`, { text: 'at most 13×', met: time <= 13 });
@@ -69,11 +71,11 @@ export function learnedCollisions({ runs, scratch }: Bench): void {
   };
   for (const [recipe, law] of Object.entries(LEARNED)) {
     gambol('train', recipe, '-o', model);
-    const pairs = repeat(runs, () => [rateOf(law), rateOf({ ...law, model })]);
+    const pairs = times(runs, () => [rateOf(law), rateOf({ ...law, model })]);
     const [exact, learned] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].rate)));
     const { velocityError } = pairs[0][1].report.learned as { velocityError: { mean: number } };
-    show(`${recipe}: hits a second, exact`, Math.round(exact).toLocaleString('en'));
-    show('  learned', `${Math.round(learned).toLocaleString('en')} (${(learned / exact).toFixed(2)}×)`);
+    show(`${recipe}: hits a second, exact`, inFull(Math.round(exact)));
+    show('  learned', `${inFull(Math.round(learned))} (${(learned / exact).toFixed(2)}×)`);
     show('  mean velocity error', velocityError.mean.toPrecision(2));
   }
 }

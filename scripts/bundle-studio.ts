@@ -8,7 +8,7 @@ import { POOL_WORKERS } from './bundle-workers.ts';
 import { packagesIn, root } from './project.ts';
 
 /** Gives the names of the packages that are now inside the bundle. */
-export async function bundleStudio(folder: string, { minify = true } = {}): Promise<string[]> {
+export async function bundleStudio(folder: string): Promise<string[]> {
   // All scripts share one folder, since each looks for its worker and its wasm beside itself.
   const assets = join(folder, 'assets');
   mkdirSync(assets, { recursive: true });
@@ -25,7 +25,7 @@ export async function bundleStudio(folder: string, { minify = true } = {}): Prom
     format: 'esm',
     target: ['es2023', 'chrome120', 'firefox121', 'safari17.2'],
     loader: { '.webp': 'file' },
-    minify,
+    minify: true,
     metafile: true,
     plugins: [bundledDraco, studioMujoco],
     logLevel: 'warning',

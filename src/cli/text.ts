@@ -1,12 +1,7 @@
 // Numbers and reports, written for people.
-import type { GoalReport, OutputReport } from '../workflows/types.ts';
 
-export function formatBytes(bytes: number): string {
-  const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
-  const rounded = Number(bytes.toPrecision(3));
-  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), units.length - 1);
-  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
-}
+import { formatBytes } from '../formats/words.ts';
+import type { GoalReport, OutputReport } from '../workflows/types.ts';
 
 export function formatSeconds(seconds: number): string {
   if (seconds < 10) return `${seconds.toFixed(1)} s`;

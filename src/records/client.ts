@@ -2,8 +2,6 @@
 import { RecordsError, type Refusal } from './errors.ts';
 import type * as Records from './types.ts';
 
-export { RecordsError } from './errors.ts';
-
 /** The name of the meta tag that a studio adds to the page that it serves. A file host adds none. */
 export const SERVED_MARK = 'gambol-records';
 

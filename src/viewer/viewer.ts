@@ -1,11 +1,10 @@
 import { Box3, PerspectiveCamera, Vector2, Vector3, type WebGLRenderer } from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { badInput } from '../core/errors.ts';
 import { HOLD, timeWithin } from './clips.ts';
-import { cornersOf, FIELD_OF_VIEW, framePoints, homeView, type Subject } from './framing.ts';
+import { cornersOf, FIELD_OF_VIEW, homeView, type Subject } from './framing.ts';
 import { loadModel } from './load.ts';
 import type { Model } from './model.ts';
-import { LOWEST_ORBIT, orbitByKey } from './orbit.ts';
+import { LOWEST_ORBIT, Orbit } from './orbit.ts';
 import { createRenderer, Painter } from './painter.ts';
 import { DEFAULT_FPS } from './stated.ts';
 
@@ -29,9 +28,8 @@ export class Viewer {
   speed = 1;
   readonly #renderer: WebGLRenderer;
   readonly #camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 200);
-  readonly #controls: OrbitControls;
+  readonly #orbit: Orbit;
   readonly #painter: Painter;
-  readonly #listening = new AbortController();
   #model?: Model;
   /** Seconds since the clip began. In a creature's loop it counts on through the cycles. */
   #time = 0;
@@ -41,22 +39,13 @@ export class Viewer {
   #pendingDraw?: number;
   /** Counts calls that make a load in flight stale. */
   #generation = 0;
-  /** Once the user has moved the camera, resizing leaves it where it is. */
-  #orbited = false;
 
   /** Draws at the canvas's `width` and `height`. Throws a `GambolError` if the browser has no WebGL2. */
   constructor(canvas: HTMLCanvasElement) {
     this.#renderer = createRenderer(canvas);
     this.#painter = new Painter(this.#renderer);
-    this.#controls = new OrbitControls(this.#camera, canvas);
-    this.#controls.minDistance = NEAREST.usual;
-    this.#controls.maxDistance = 60;
-    this.#controls.maxPolarAngle = LOWEST_ORBIT;
-    this.#controls.addEventListener('start', () => {
-      this.#orbited = true;
-    });
-    this.#controls.addEventListener('change', () => this.#requestDraw());
-    canvas.addEventListener('keydown', (event) => this.#orbitByKey(event), { signal: this.#listening.signal });
+    const reach = { minDistance: NEAREST.usual, maxDistance: 60 };
+    this.#orbit = new Orbit(this.#camera, canvas, reach, () => this.#requestDraw());
     this.resize(canvas.width, canvas.height);
   }
 
@@ -99,12 +88,12 @@ export class Viewer {
     if (generation !== this.#generation) return model.dispose();
     this.#model?.dispose();
     this.#model = model;
-    this.#controls.minDistance = model.ofProps || model.particles ? NEAREST.props : NEAREST.usual;
-    this.#controls.maxPolarAngle = model.particles ? Math.PI : LOWEST_ORBIT;
+    this.#orbit.controls.minDistance = model.ofProps || model.particles ? NEAREST.props : NEAREST.usual;
+    this.#orbit.controls.maxPolarAngle = model.particles ? Math.PI : LOWEST_ORBIT;
     this.#painter.show(model);
     this.#time = 0;
     this.#playing = false;
-    this.#orbited = false;
+    this.#orbit.reclaim();
     this.#frame();
   }
 
@@ -169,24 +158,16 @@ export class Viewer {
     this.#generation++;
     this.#playing = false;
     this.#cancelDraw();
-    this.#listening.abort();
-    this.#controls.dispose();
+    this.#orbit.dispose();
     this.#model?.dispose();
     this.#model = undefined;
     this.#painter.dispose();
     this.#renderer.dispose();
   }
 
-  #orbitByKey(event: KeyboardEvent): void {
-    if (orbitByKey(this.#controls, event)) this.#orbited = true;
-  }
-
   #frame(): void {
-    if (!this.#orbited) {
-      const subject = this.#model ?? NOTHING;
-      this.#controls.target.copy(framePoints(this.#camera, subject.outline, homeView(subject)));
-      this.#controls.update();
-    }
+    const subject = this.#model ?? NOTHING;
+    this.#orbit.frame(subject.outline, homeView(subject));
     this.#requestDraw();
   }
 
@@ -215,9 +196,9 @@ export class Viewer {
   #draw(): void {
     this.#cancelDraw();
     this.#model?.pose(this.#time);
-    this.#camera.near = Math.min(0.05, this.#controls.getDistance() / 4);
+    this.#camera.near = Math.min(0.05, this.#orbit.controls.getDistance() / 4);
     this.#camera.updateProjectionMatrix();
-    this.#painter.draw(this.#camera, this.#controls.target);
+    this.#painter.draw(this.#camera, this.#orbit.controls.target);
     if (this.#playing) this.#requestDraw();
   }
 }

@@ -1,7 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Status } from '../../src/cli/status.ts';
-import { formatBytes, formatSeconds } from '../../src/cli/text.ts';
+import { formatSeconds } from '../../src/cli/text.ts';
 import { parseSize } from '../../src/cli/values.ts';
+import { formatBytes } from '../../src/formats/words.ts';
 import { trackProgress } from '../../src/workflows/progress.ts';
 
 afterEach(() => {

@@ -1,9 +1,8 @@
 import { type Box3, type Group, type Matrix4, PerspectiveCamera, Raycaster, Vector2, type WebGLRenderer } from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { FIELD_OF_VIEW, framePoints, homeView, type View } from '../../viewer/framing.ts';
+import { FIELD_OF_VIEW, homeView, type View } from '../../viewer/framing.ts';
 import { Model } from '../../viewer/model.ts';
-import { LOWEST_ORBIT, orbitByKey } from '../../viewer/orbit.ts';
+import { Orbit } from '../../viewer/orbit.ts';
 import { createRenderer, Painter } from '../../viewer/painter.ts';
 
 /** What is on a stage. Its creatures face +z. */
@@ -23,27 +22,19 @@ export class Stage {
   private readonly renderer: WebGLRenderer;
   private readonly painter: Painter;
   private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.02, 200);
-  private readonly controls: OrbitControls;
+  private readonly orbit: Orbit;
   private readonly sizes = new ResizeObserver(() => this.resize());
-  private readonly listening = new AbortController();
   /** These are kept until their successor has been drawn, so that the shaders they share are not compiled again. */
   private readonly leaving: Model[] = [];
   private model?: Model;
   private cast?: Cast;
-  private orbited = false;
   private request?: number;
 
   constructor(canvas: HTMLCanvasElement) {
     this.canvas = canvas;
     this.renderer = createRenderer(canvas);
     this.painter = new Painter(this.renderer);
-    this.controls = new OrbitControls(this.camera, canvas);
-    Object.assign(this.controls, { minDistance: 0.2, maxDistance: 30, maxPolarAngle: LOWEST_ORBIT });
-    this.controls.addEventListener('start', () => {
-      this.orbited = true;
-    });
-    this.controls.addEventListener('change', () => this.requestDraw());
-    canvas.addEventListener('keydown', (event) => this.orbit(event), { signal: this.listening.signal });
+    this.orbit = new Orbit(this.camera, canvas, { minDistance: 0.2, maxDistance: 30 }, () => this.requestDraw());
     this.sizes.observe(canvas);
   }
 
@@ -56,7 +47,7 @@ export class Stage {
     this.model = new Model({ scene: group, animations: [] } as unknown as GLTF);
     this.model.standIn(box, size);
     this.cast = cast;
-    this.orbited &&= !reframe;
+    if (reframe) this.orbit.reclaim();
     if (earlier) this.leaving.push(earlier);
     earlier?.root.removeFromParent();
     this.painter.show(this.model);
@@ -79,21 +70,15 @@ export class Stage {
       const travelled = this.cast?.pose();
       model?.pose(0);
       if (travelled) model?.toGround.premultiply(travelled);
-      this.painter.draw(this.camera, this.controls.target);
+      this.painter.draw(this.camera, this.orbit.controls.target);
       for (const earlier of this.leaving.splice(0)) earlier.dispose();
     });
   }
 
   dispose(): void {
     if (this.request !== undefined) cancelAnimationFrame(this.request);
-    this.listening.abort();
     this.sizes.disconnect();
-    for (const resource of [this.controls, ...this.leaving, this.model, this.painter, this.renderer])
-      resource?.dispose();
-  }
-
-  private orbit(event: KeyboardEvent): void {
-    if (orbitByKey(this.controls, event)) this.orbited = true;
+    for (const resource of [this.orbit, ...this.leaving, this.model, this.painter, this.renderer]) resource?.dispose();
   }
 
   private resize(): void {
@@ -108,10 +93,7 @@ export class Stage {
 
   private frame(): void {
     const { model } = this;
-    if (model && !this.orbited) {
-      this.controls.target.copy(framePoints(this.camera, model.outline, { ...homeView(model), ...this.cast?.view }));
-      this.controls.update();
-    }
+    if (model) this.orbit.frame(model.outline, { ...homeView(model), ...this.cast?.view });
     this.requestDraw();
   }
 }

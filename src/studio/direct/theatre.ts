@@ -1,11 +1,10 @@
 import { effect, signal } from '@preact/signals';
 import { type Object3D, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Vec3 } from '../../core/vector.ts';
-import { FIELD_OF_VIEW, framePoints, homeView, type View } from '../../viewer/framing.ts';
+import { FIELD_OF_VIEW, homeView, type View } from '../../viewer/framing.ts';
 import { loadModel } from '../../viewer/load.ts';
 import type { Model } from '../../viewer/model.ts';
-import { LOWEST_ORBIT, orbitByKey } from '../../viewer/orbit.ts';
+import { Orbit } from '../../viewer/orbit.ts';
 import { createRenderer, Painter } from '../../viewer/painter.ts';
 import type { Clock } from './clock.ts';
 import type { Pixel, Project } from './paths.tsx';
@@ -36,10 +35,9 @@ export class Theatre {
   private readonly clock: Clock;
   private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 200);
   private readonly size = new Vector2(1, 1);
-  private kit?: { painter: Painter; controls: OrbitControls };
+  private kit?: { painter: Painter; orbit: Orbit };
   private model?: Model;
   private isPlan = false;
-  private orbited = false;
   private loads = 0;
   private request?: number;
 
@@ -49,14 +47,9 @@ export class Theatre {
 
   attach(canvas: HTMLCanvasElement): () => void {
     const renderer = createRenderer(canvas);
-    const [painter, controls] = [new Painter(renderer), new OrbitControls(this.camera, canvas)];
-    this.kit = { painter, controls };
-    Object.assign(controls, { minDistance: 0.02, maxDistance: 60, maxPolarAngle: LOWEST_ORBIT });
-    controls.addEventListener('change', () => {
-      this.orbited = true;
-      this.look();
-    });
-    canvas.onkeydown = (event) => void orbitByKey(controls, event);
+    const painter = new Painter(renderer);
+    const orbit = new Orbit(this.camera, canvas, { minDistance: 0.02, maxDistance: 60 }, () => this.look());
+    this.kit = { painter, orbit };
     const sizes = new ResizeObserver(() => {
       this.size.set(Math.max(1, canvas.clientWidth), Math.max(1, canvas.clientHeight));
       const { x, y } = this.size.clone().multiplyScalar(devicePixelRatio).ceil();
@@ -74,7 +67,7 @@ export class Theatre {
       stopFollowing();
       sizes.disconnect();
       this.kit = undefined;
-      for (const resource of [controls, this.model, painter, renderer]) resource?.dispose();
+      for (const resource of [orbit, this.model, painter, renderer]) resource?.dispose();
     };
   }
 
@@ -91,7 +84,7 @@ export class Theatre {
 
   view(isPlan: boolean): void {
     this.isPlan = isPlan;
-    this.orbited = false;
+    this.kit?.orbit.reclaim();
     this.frame();
   }
 
@@ -121,19 +114,14 @@ export class Theatre {
   private frame(): void {
     const { model, kit, camera } = this;
     camera.updateProjectionMatrix();
-    if (model && kit && !this.orbited) {
-      const home = homeView(model);
-      kit.controls.target.copy(framePoints(camera, model.outline, this.isPlan ? planOf(home) : home));
-      kit.controls.update();
-      this.orbited = false;
-    }
+    if (model) kit?.orbit.frame(model.outline, this.isPlan ? planOf(homeView(model)) : homeView(model));
     this.look();
   }
 
   private look(): void {
     const { model, kit, camera, size } = this;
     if (!model || !kit) return;
-    camera.near = Math.min(0.05, kit.controls.getDistance() / 4);
+    camera.near = Math.min(0.05, kit.orbit.controls.getDistance() / 4);
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     const toClip = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse).multiply(model.root.matrix);
@@ -150,7 +138,7 @@ export class Theatre {
       this.request = undefined;
       if (!this.model || !this.kit) return;
       this.model.pose(this.clock.time.peek());
-      this.kit.painter.draw(this.camera, this.kit.controls.target);
+      this.kit.painter.draw(this.camera, this.kit.orbit.controls.target);
     });
   }
 }

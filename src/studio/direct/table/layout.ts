@@ -1,7 +1,6 @@
 // The things on a table, as the plan shows them and as the pointer finds them.
 import { linearColor } from '../../../core/color.ts';
 import { least, most, times } from '../../../core/numbers.ts';
-import type { Vec3 } from '../../../core/vector.ts';
 import type { Disc, Vec2 } from '../../../engines/spheres/arena.ts';
 import type { Goal, RegionShape } from '../../../worlds/table/goal-schema.ts';
 import { usualBall } from '../../../worlds/table/look/ball.ts';
@@ -41,8 +40,6 @@ export const isZone = ({ sort }: Piece): boolean => sort === 'region' || sort ==
 
 export const isTheSame = (a?: Pick<Piece, 'sort' | 'index'>, b?: Pick<Piece, 'sort' | 'index'>): boolean =>
   a !== undefined && a.sort === b?.sort && a.index === b.index;
-
-export const onCloth = ([x, y]: Vec2): Vec3 => [x, 0, -y];
 
 export function shapeOf(goal: Goal): RegionShape | undefined {
   const given = goal.passes ?? goal.endsIn;

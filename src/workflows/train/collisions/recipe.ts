@@ -58,4 +58,3 @@ export const collisionRecipeSchema = z
   });
 
 export type CollisionRecipe = z.output<typeof collisionRecipeSchema>;
-export type CollisionRecipeInput = z.input<typeof collisionRecipeSchema>;
