@@ -168,6 +168,7 @@ describe('study collisions', () => {
       onProgress: ({ phase, done }) => phase === 'fitting' && done > 0 && stop.abort(),
     });
     await expect(running).rejects.toThrow('Wrote plot.svg, with the rows so far');
+    await expect(running).rejects.toMatchObject({ partial: { report: { outputs: [{ path: 'plot.svg' }] } } });
   });
 
   test('has no published figure where the paper has none', () =>
