@@ -7,9 +7,10 @@ import { workspace } from './run.ts';
 const TINY = ['--set', 'search.population=4', '--set', 'search.runSeconds=0.5'];
 
 /** The proof lasts 30 real seconds, which are few steps for a giant. */
-const GIANT = ['--set', 'body.metersPerUnit=100'];
+const GIANT = ['--set', 'body.metersPerUnit=1000'];
 
-const evolving = (...args: string[]): string[] => ['evolve', ...args, ...TINY, ...GIANT];
+/** On one thread, unless `args` says otherwise, since each loads a MuJoCo of its own. */
+const evolving = (...args: string[]): string[] => ['evolve', '--threads', '1', ...args, ...TINY, ...GIANT];
 
 test('the bytes are the same on two threads, and on one after Ctrl-C and --resume', async () => {
   const space = workspace();
@@ -17,7 +18,7 @@ test('the bytes are the same on two threads, and on one after Ctrl-C and --resum
   const { stdout } = await space.run(...evolving('cow.glb', '--generations', '4', '--threads', '2'));
   expect(stdout).toMatch(/walk: .* m\/s.*after 4 generations.*Wrote cow-walk\.glb/s);
 
-  const onOne = (...args: string[]) => evolving('cow.glb', '-o', 'a.glb', '--threads', '1', ...args);
+  const onOne = (...args: string[]) => evolving('cow.glb', '-o', 'a.glb', ...args);
   const { child, ended } = space.start(...onOne('--generations', '10000'));
   await vi.waitUntil(() => space.list().includes('a.checkpoint.json'), { timeout: 120_000, interval: 5 });
   child.kill('SIGINT');

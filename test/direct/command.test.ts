@@ -3,6 +3,8 @@ import { TETRAHEDRON, workspace } from '../cli/run.ts';
 import { CUT_SHOT, clipNames, FREE_SHOT, HOPELESS_SHOT } from './scenes.ts';
 
 const outputsNamed = (stem) => ['glb', 'csv', 'impacts.csv'].map((extension) => `${stem}.${extension}`);
+/** For a search of a few simulations, which would cost less than starting its workers. */
+const ALONE = ['--threads', '1'];
 const flagsFor = (names) => names.flatMap((name) => ['-o', name]);
 
 test.each(['three-pockets', 'dice'])('%s is solved, and its solved scene bakes to the same bytes', async (scene) => {
@@ -32,7 +34,7 @@ test('a long search gives the same result on one thread and on two', async () =>
 test('when the budget runs out it exits with 3, writes the closest take and names the goal', async () => {
   const space = workspace();
   space.write('shot.json', HOPELESS_SHOT);
-  const { status, stdout, stderr } = await space.run('direct', 'shot.json', '--simulations', '500', '--json');
+  const { status, stdout, stderr } = await space.run('direct', 'shot.json', '--simulations', '500', '--json', ...ALONE);
   expect([status, space.list()]).toEqual([3, ['shot.glb', 'shot.json', 'small.json']]);
   expect(stderr).toMatch(/shot\.json: after 500 simulations.*pocket 2.*Raise --simulations.*Wrote shot\.glb/s);
   expect(JSON.parse(stdout)).toMatchObject({ met: false, simulations: 500, error: { code: 'goal-not-met' } });
@@ -66,14 +68,23 @@ test('a solved scene in another folder still finds its meshes', async () => {
     vary: { velocity: 0.2 },
     goals: [{ body: 'rock', hits: 'floor' }],
   });
-  await space.report('direct', 'rock.json', '-o', 'out/deep/rock.json', '-o', 'a.glb');
+  await space.report('direct', 'rock.json', '-o', 'out/deep/rock.json', '-o', 'a.glb', ...ALONE);
   await space.report('bake', 'out/deep/rock.json', '-o', 'b.glb');
   expect(space.read('a.glb').equals(space.read('b.glb'))).toBe(true);
 });
 
 test("a solved example finds the example's own mesh", async () => {
   const space = workspace();
-  await space.run('direct', 'bowling', '--simulations', '1', '--set', 'duration=0.1', '-o', 'a.json', '-o', 'a.glb');
+  await space.run(
+    'direct',
+    'bowling',
+    '--simulations',
+    '1',
+    '--set',
+    'duration=0.1',
+    ...flagsFor(['a.json', 'a.glb']),
+    ...ALONE,
+  );
   await space.report('bake', 'a.json', '-o', 'b.glb');
   expect(space.read('a.glb').equals(space.read('b.glb'))).toBe(true);
 });
