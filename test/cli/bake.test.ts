@@ -1,6 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { framesInTracks, lastKeyTime, TETRAHEDRON, withMesh, workspace } from './run.ts';
+import { lastKeyTime } from '../support/glb.ts';
+import { framesInTracks, TETRAHEDRON, withMesh, workspace } from './run.ts';
 
 describe('gambol bake', () => {
   test('writes a GLB named after the scene, and keeps progress off stdout', async () => {

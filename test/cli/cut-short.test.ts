@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { framesInTracks, lastKeyTime, workspace } from './run.ts';
+import { lastKeyTime } from '../support/glb.ts';
+import { framesInTracks, workspace } from './run.ts';
 
 const ENDLESS = ['bake', 'small.json', '--set', 'duration=600', '--set', 'substeps=200', '--json'];
 const PATIENTLY = { timeout: 120_000, interval: 20 };

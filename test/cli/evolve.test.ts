@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { chainsOf } from '../support/zoo.ts';
+import { chainsOf, type Species } from '../support/zoo.ts';
 import { glbOf } from '../support/zoo-found.ts';
 import { workspace } from './run.ts';
 
@@ -12,9 +12,15 @@ const GIANT = ['--set', 'body.metersPerUnit=1000'];
 /** On one thread, unless `args` says otherwise, since each loads a MuJoCo of its own. */
 const evolving = (...args: string[]): string[] => ['evolve', '--threads', '1', ...args, ...TINY, ...GIANT];
 
+/** A folder with one of the zoo, which is much quicker to make and to animate than a built-in character. */
+async function holding(species: Species, env?: NodeJS.ProcessEnv) {
+  const space = workspace(env);
+  writeFileSync(space.path(`${species}.glb`), await glbOf(chainsOf(species)));
+  return space;
+}
+
 test('the bytes are the same on two threads, and on one after Ctrl-C and --resume', async () => {
-  const space = workspace();
-  writeFileSync(space.path('cow.glb'), await glbOf(chainsOf('cow')));
+  const space = await holding('cow');
   const { stdout } = await space.run(...evolving('cow.glb', '--generations', '4', '--threads', '2'));
   expect(stdout).toMatch(/walk: .* m\/s.*after 4 generations.*Wrote cow-walk\.glb/s);
 
@@ -48,23 +54,22 @@ test('an action that the body cannot do exits with 3, and the others are written
 });
 
 test('without a browser the other outputs are written', async () => {
-  const space = workspace({ GAMBOL_BROWSER: 'no-such-browser' });
-  writeFileSync(space.path('cow.glb'), await glbOf(chainsOf('cow')));
+  const space = await holding('cow', { GAMBOL_BROWSER: 'no-such-browser' });
   const { status } = await space.run(...evolving('cow.glb', '--generations=0', '-o', 'a.png', '-o', 'a.glb'));
   expect([status, space.list()]).toEqual([1, ['a.glb', 'cow.glb', 'small.json']]);
 });
 
 test.each([
-  [['snake', '--speed', 'fast'], 'metres a second'],
+  [['worm.glb', '--speed', 'fast'], 'metres a second'],
   [['small.json'], 'small.json: '],
-  [['snake.json', '-o', 'snake.json'], 'snake.json: is an input'],
-  [['snake.json', '--checkpoint', 'snake.json'], 'snake.json: is an input'],
-  [['snake', '-o', 'small.json/a.glb'], 'is a file, not a folder'],
-  [['snake', '--fitness', 'none.json'], 'none.json: there is no file'],
+  [['worm.json', '-o', 'worm.json'], 'worm.json: is an input'],
+  [['worm.json', '--checkpoint', 'worm.json'], 'worm.json: is an input'],
+  [['worm.glb', '-o', 'small.json/a.glb'], 'is a file, not a folder'],
+  [['worm.glb', '--fitness', 'none.json'], 'none.json: there is no file'],
 ])('evolve %j exits with 2', async (args, message) => {
-  const space = workspace();
-  space.write('snake.json', { version: 1, kind: 'creature', character: 'snake' });
+  const space = await holding('worm');
+  space.write('worm.json', { version: 1, kind: 'creature', character: 'worm.glb' });
   const { status, stderr } = await space.run('evolve', ...args);
   expect(stderr).toContain(message);
-  expect([status, space.list()]).toEqual([2, ['small.json', 'snake.json']]);
+  expect([status, space.list()]).toEqual([2, ['small.json', 'worm.glb', 'worm.json']]);
 });

@@ -68,14 +68,6 @@ export function workspace(env: NodeJS.ProcessEnv = {}) {
   return { path, write, read, list: () => readdirSync(folder).sort(), start, run, report };
 }
 
-/** The time of the last key of a GLB's animation. Throws unless the file is whole. */
-export function lastKeyTime(bytes: Uint8Array): number {
-  const glb = Buffer.from(bytes);
-  if (glb.readUInt32LE(8) !== glb.length) throw new Error('The GLB is not as long as its header says.');
-  const { animations, accessors } = JSON.parse(glb.toString('utf8', 20, 20 + glb.readUInt32LE(12)));
-  return Math.max(...animations[0].samplers.map(({ input }: { input: number }) => accessors[input].max[0]));
-}
-
 /** How many frames a CSV of tracks holds. */
 export const framesInTracks = (csv: Buffer): number =>
   Number(csv.toString().trimEnd().split('\n').at(-1)?.split(',')[0]) + 1;

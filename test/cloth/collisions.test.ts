@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { apart, FLAT, fileOf, G, largest, open, placesOf, play, smallest, speedsOf, triples } from './support.ts';
+import { largest, play, smallest, triples } from '../support/worlds.ts';
+import { apart, FLAT, fileOf, G, open, placesOf, speedsOf } from './support.ts';
 
 const TABLE = { min: [-0.3, 0.45, -0.2], max: [0.3, 0.5, 0.2] };
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { apart, FLAT, G, largest, open, placesOf, play, speedsOf, strainGauge } from './support.ts';
+import { largest, play } from '../support/worlds.ts';
+import { apart, FLAT, G, open, placesOf, speedsOf, strainGauge } from './support.ts';
 
 test.each([0, 5000])('a free sheet %d m from the origin falls at g, unstrained, however it is damped', async (far) => {
   const world = await open({

@@ -2,29 +2,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { createWorld } from '../../src/index.node.ts';
+import { openWorld, triples } from '../support/worlds.ts';
 
 export const G = 9.81;
 export const FLAT = [-90, 0, 0];
 
 export const sceneOf = (fields) => ({ version: 1, kind: 'cloth', ...fields });
 
-/** A world that is disposed of when the test ends. */
-export async function open(fields, options = {}) {
-  const world = await createWorld(sceneOf(fields), { threads: 1, onWarning: () => {}, ...options });
-  onTestFinished(() => world.dispose());
-  return world;
-}
-
-/** Steps up to a time, and returns what `measure` gives at each frame on the way. */
-export function play(world, time, measure = () => {}) {
-  const seen = [];
-  while (world.time < time - 1e-9) {
-    world.step();
-    seen.push(measure(world));
-  }
-  return seen;
-}
+export const open = (fields, options = {}) => openWorld(sceneOf(fields), options);
 
 /** Writes a file that lasts as long as the test. */
 export function fileOf(name, contents) {
@@ -34,13 +19,9 @@ export function fileOf(name, contents) {
   return join(folder, name);
 }
 
-export const triples = (values) =>
-  Array.from({ length: values.length / 3 }, (_, n) => [values[3 * n], values[3 * n + 1], values[3 * n + 2]]);
 export const placesOf = (world) => triples(world.points().positions);
 export const speedsOf = (world) => triples(world.points().velocities).map((velocity) => Math.hypot(...velocity));
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-export const largest = (values) => values.reduce((top, value) => Math.max(top, value), -Infinity);
-export const smallest = (values) => -largest(values.map((value) => -value));
 
 /** The strain of each edge of the surface's triangles, against how it is now. */
 export function strainGauge(world) {

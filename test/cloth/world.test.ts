@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { apart, fileOf, largest, open, placesOf, play, smallest, strainGauge, triples } from './support.ts';
+import { largest, play, smallest, triples } from '../support/worlds.ts';
+import { apart, fileOf, open, placesOf, strainGauge } from './support.ts';
 
 const FLAG = { sheet: { size: [1.5, 1], segments: [15, 10] }, pins: 'left', wind: [8, 0, 1] };
 const PNG = Buffer.from(

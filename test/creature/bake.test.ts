@@ -6,8 +6,9 @@ import { loadEngine } from '../../src/engines/mujoco.ts';
 import { bake, createWorld } from '../../src/index.node.ts';
 import { exerciseOf, puppetOf, REVISION, secondsOf } from '../../src/worlds/creature/exercise.ts';
 import { runTrial } from '../../src/worlds/creature/trial.ts';
-import { lastKeyTime, SMALL_SCENE } from '../cli/run.ts';
-import { creatureScene, fallingMan, genomeOf, jsonOfGlb, openBuiltIn, QUIET } from './scenes.ts';
+import { SMALL_SCENE } from '../cli/run.ts';
+import { jsonOf, lastKeyTime } from '../support/glb.ts';
+import { creatureScene, fallingMan, genomeOf, openBuiltIn, QUIET } from './scenes.ts';
 
 const run = (scene, options) => bake(scene, { ...QUIET, inMemory: true, outputs: [], ...options });
 const failureOf = (scene, options) => run(scene, options).then(undefined, (error) => error);
@@ -24,12 +25,12 @@ describe('the take', () => {
     const files = { 'a.glb': first.files.get('a.glb') };
     const again = await run(creatureScene('a.glb', { duration: 0.5, fps: 8 }), { outputs: ['b.glb'], files });
     const glb = again.files.get('b.glb');
-    const { animations, scenes, meshes } = jsonOfGlb(glb);
+    const { animations, scenes, meshes } = jsonOf(glb);
     expect(first.report).toMatchObject({ kind: 'creature', frames: 25, action: 'walk', fell: false, assist: 0 });
     expect(first.report.warnings).toEqual([expect.stringContaining('"gambol evolve"')]);
     expect(animations).toMatchObject([{ name: 'walk-take', extras: { gambol: { loop: false, travel: true } } }]);
     expect(scenes[0].extras.gambol.fps).toBe(8);
-    expect(meshes).toEqual(jsonOfGlb((await openBuiltIn('dog')).file.bytes).meshes);
+    expect(meshes).toEqual(jsonOf((await openBuiltIn('dog')).file.bytes).meshes);
     expect(lastKeyTime(glb)).toBe(0.5);
     expect((await validateBytes(glb)).issues.numErrors).toBe(0);
   });

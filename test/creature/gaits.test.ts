@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { validateBytes } from 'gltf-validator';
 import { afterAll, describe, expect, test } from 'vitest';
 import { bake, evolve } from '../../src/index.node.ts';
-import { ifThorough, lacks, lacksShared, shared } from '../support/needs.ts';
+import { ifThorough, lacksBlender, lacksShared, shared } from '../support/needs.ts';
 import { chainsOf } from '../support/zoo.ts';
 import { glbOf } from '../support/zoo-found.ts';
 import { creatureScene, openBuiltIn, QUIET } from './scenes.ts';
@@ -135,7 +135,7 @@ test.each([
   expect(report.distance).toBeGreaterThan(length);
 });
 
-describe.skipIf(lacksShared() || lacks('Blender', spawnSync('blender', ['--version']).status === 0))('Blender', () => {
+describe.skipIf(lacksShared() || lacksBlender())('Blender', () => {
   test('plays a walk with the skin where the gauge has it', async () => {
     const { path, report } = await zooWalk('cow');
     const script = fileURLToPath(new URL('blender-walk.py', import.meta.url));

@@ -7,8 +7,9 @@ import { nodeHost } from '../../src/workflows/node-host.ts';
 import { openCreature } from '../../src/workflows/open-creature.ts';
 import { sketchOf } from '../../src/worlds/creature/sketch.ts';
 import { SMALL_SCENE, TETRAHEDRON, workspace } from '../cli/run.ts';
+import { jsonOf } from '../support/glb.ts';
 import { root } from '../support/needs.ts';
-import { creatureScene, fallingMan, jsonOfGlb, openBuiltIn, QUIET } from './scenes.ts';
+import { creatureScene, fallingMan, openBuiltIn, QUIET } from './scenes.ts';
 
 const RIGS = join(root, '..', 'shared', 'data', 'rigs');
 const rigs = existsSync(RIGS) ? readdirSync(RIGS).filter((file) => file.endsWith('.glb')) : [];
@@ -105,7 +106,7 @@ describe('opening a creature', () => {
   test('never lets an output replace the character or its images', async () => {
     const space = workspace();
     const glb = Buffer.from(await bytesOf('snake'));
-    const json = jsonOfGlb(glb);
+    const json = jsonOf(glb);
     json.buffers[0].uri = 'adder.bin';
     space.write('adder.gltf', { ...json, images: [{ uri: 'the%20skin.png' }] });
     writeFileSync(space.path('adder.bin'), glb.subarray(28 + glb.readUInt32LE(12)));

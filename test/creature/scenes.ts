@@ -23,8 +23,3 @@ export const fallingMan = async () =>
     duration: 3,
     genomes: [await genomeOf('man', { name: 'walk' }, { controller: 'sines', offset: 2 })],
   });
-
-export function jsonOfGlb(bytes) {
-  const glb = Buffer.from(bytes);
-  return JSON.parse(glb.toString('utf8', 20, 20 + glb.readUInt32LE(12)));
-}

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { TETRAHEDRON, workspace } from '../cli/run.ts';
-import { CUT_SHOT, clipNames, FREE_SHOT, HOPELESS_SHOT } from './scenes.ts';
+import { clipNames } from '../support/glb.ts';
+import { CUT_SHOT, FREE_SHOT, HOPELESS_SHOT } from './scenes.ts';
 
 const outputsNamed = (stem) => ['glb', 'csv', 'impacts.csv'].map((extension) => `${stem}.${extension}`);
 /** For a search of a few simulations, which would cost less than starting its workers. */

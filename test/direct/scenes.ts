@@ -16,10 +16,3 @@ export const CUT_SHOT = {
 export const FREE_SHOT = { ...CUT_SHOT, duration: 100, goals: [{ ball: 1, pocket: 0 }, { maxCollisions: 12 }] };
 
 export const HOPELESS_SHOT = { ...CUT_SHOT, goals: [{ ball: 1, pocket: 2 }, { maxCollisions: 1 }] };
-
-export const glbJson = (bytes) => {
-  const glb = Buffer.from(bytes);
-  return JSON.parse(glb.toString('utf8', 20, 20 + glb.readUInt32LE(12)));
-};
-
-export const clipNames = (bytes) => glbJson(bytes).animations.map(({ name }) => name);

@@ -5,8 +5,9 @@ import { bake, direct } from '../../src/index.node.ts';
 import { KINDS } from '../../src/worlds/kinds.ts';
 import { sampleLadder } from '../search/sampling.ts';
 import { binWeights, chiSquare, chiSquareLimit, histogram } from '../search/statistics.ts';
+import { clipNames } from '../support/glb.ts';
 import { lacksShared, shared } from '../support/needs.ts';
-import { CUT_SHOT, clipNames, FREE_SHOT, HOPELESS_SHOT } from './scenes.ts';
+import { CUT_SHOT, FREE_SHOT, HOPELESS_SHOT } from './scenes.ts';
 
 const IN_MEMORY = { inMemory: true, threads: 1, outputs: ['a.glb', 'a.json'] };
 const textOf = (files, name) => new TextDecoder().decode(files.get(name));

@@ -1,9 +1,10 @@
 // The library's `evolve`, on tiny searches. Run from source it uses one thread: test/cli/evolve.test.ts has the rest.
+
 import { describe, expect, test, vi } from 'vitest';
 import { EvolveError, type EvolveOptions, type EvolveResult, evolve, type SceneSource } from '../../src/index.node.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
 import { chainsOf } from '../support/zoo.ts';
 import { glbOf } from '../support/zoo-found.ts';
-import { complaintsAbout, jsonOf } from '../writers/support.ts';
 
 // The proof is most of a tiny search's time.
 vi.mock('../../src/worlds/creature/search/defaults.ts', async (original) => ({

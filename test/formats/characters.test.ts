@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { least, most, sum, times } from '../../src/core/numbers.ts';
 import { characterGlb } from '../../src/formats/characters/index.ts';
 import { CHARACTER_NAMES, type CharacterName } from '../../src/formats/characters/names.ts';
-import { complaintsAbout } from '../writers/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
 
 /** The axis along which each is measured, and its size in metres. */
 const SIZES = { dog: ['y', 0.74], snake: ['z', 1.6], inchworm: ['z', 0.3], man: ['y', 1.78] } as const;

@@ -13,7 +13,7 @@ export const toMesh = (triangles: Triangle[]): TriangleMesh => ({
   indices: Uint32Array.from({ length: 3 * triangles.length }, (_, index) => index),
 });
 
-export const toTriangles = ({ positions, indices }: TriangleMesh): Triangle[] =>
+const toTriangles = ({ positions, indices }: TriangleMesh): Triangle[] =>
   Array.from(
     { length: indices.length / 3 },
     (_, face) =>

@@ -1,9 +1,11 @@
 // Whole scenes on the GPU, against the CPU and against published data.
+
 import { expect, test, vi } from 'vitest';
 import { frontErrors } from '../liquid/martin-moyce.ts';
-import { ball, box, centroidOf, enclosed, largest, open, speedsOf, verticesOf } from '../liquid/support.ts';
+import { ball, box, centroidOf, enclosed, open, speedsOf, verticesOf } from '../liquid/support.ts';
 import { expectSameAfterResume } from '../resume/support.ts';
 import { boundsOf } from '../support/mesh.ts';
+import { largest } from '../support/worlds.ts';
 import { advanceTo, gapFromCpu, middleOf, openOnGpu } from './support.ts';
 
 const DAM = { fps: 10, liquid: [box([0, 0, 0], [0.4, 0.6, 1])] };

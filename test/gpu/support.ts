@@ -1,8 +1,9 @@
 import { afterAll, beforeAll } from 'vitest';
 import { findAdapter, Gpu } from '../../src/compute/gpu/device.ts';
 import { nodeGpu } from '../../src/workflows/node-gpu.ts';
-import { largest, mean, open, triples } from '../liquid/support.ts';
+import { open } from '../liquid/support.ts';
 import { lacks } from '../support/needs.ts';
+import { largest, mean, triples } from '../support/worlds.ts';
 import { offerSoftwareAdapter } from './software.ts';
 
 offerSoftwareAdapter();

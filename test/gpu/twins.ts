@@ -1,6 +1,8 @@
 // Runs a step on both devices, a stage at a time, and reads their fields in one layout.
+
 import { expect } from 'vitest';
-import { largest, open } from '../liquid/support.ts';
+import { open } from '../liquid/support.ts';
+import { largest } from '../support/worlds.ts';
 import { openOnGpu } from './support.ts';
 
 function fromHalf(bits) {

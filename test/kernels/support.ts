@@ -113,7 +113,7 @@ export async function bench(fields = {}, threads = 1) {
   };
 }
 
-export const pointInTank = (roll, size = SIZE) => size.map((side) => roll(0.02, side - 0.02));
+const pointInTank = (roll, size = SIZE) => size.map((side) => roll(0.02, side - 0.02));
 
 export const randomParticles = (roll, count) =>
   range(count).map((id) => ({

@@ -4,7 +4,7 @@ import { Random } from '../../src/core/random.ts';
 import { add, addScaled, byAxis, cross, dot, length, scale, subtract, unit, type Vec3 } from '../../src/core/vector.ts';
 import type { CollisionLaw, CollisionSample, Meeting, Motion } from '../../src/learn/collisions/sample.ts';
 
-export const inertiaIn = (dimensions: number): number => (dimensions === 3 ? 0.4 : 0.5);
+const inertiaIn = (dimensions: number): number => (dimensions === 3 ? 0.4 : 0.5);
 
 /** Two spheres of different masses and radii that touch, and approach at about `speed`. */
 export function randomMeeting(random: Random, dimensions: number, speed = 1): Meeting {

@@ -11,7 +11,8 @@ import { solveSymmetric } from '../../src/learn/collision-study/symmetric.ts';
 import { meanErrors } from '../../src/learn/collisions/errors.ts';
 import type { CollisionLaw } from '../../src/learn/collisions/sample.ts';
 import { publishedFor } from '../../src/workflows/study/collisions/published.ts';
-import { complaintsAbout, play } from '../writers/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
+import { play } from '../writers/support.ts';
 
 /** A box of 256 pixels, with x, y, vx, vy for each disc. */
 function boxOf(...discs: number[][]): PixelBox {

@@ -3,7 +3,8 @@ import { joinMeshes } from '../../src/geometry/mesh-edit.ts';
 import { study } from '../../src/index.node.ts';
 import { countBodies } from '../../src/workflows/study/pressure/play.ts';
 import { onWholeCells } from '../../src/workflows/study/pressure/whole-cells.ts';
-import { ball, complaintsAbout, play } from '../writers/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
+import { ball, play } from '../writers/support.ts';
 
 const TINY = { steps: 1, scenes: 2, trainResolution: 8, resolution: 8, duration: 0.1 };
 

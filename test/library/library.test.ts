@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { BakeError, bake, createWorld, GambolError, inspect, type Progress } from '../../src/index.node.ts';
-import { lastKeyTime, SMALL_SCENE, TETRAHEDRON, withMesh, workspace } from '../cli/run.ts';
+import { SMALL_SCENE, TETRAHEDRON, withMesh, workspace } from '../cli/run.ts';
+import { lastKeyTime } from '../support/glb.ts';
 import { root } from '../support/needs.ts';
 
 const inMemory = { outputs: ['take.glb'], inMemory: true, threads: 1 };

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { times } from '../../src/core/numbers.ts';
 import { Random } from '../../src/core/random.ts';
 import { modelFromJson, modelToText } from '../../src/learn/model-file.ts';
-import { box, centroidOf, largest, METHODS, open, play } from './support.ts';
+import { largest, play } from '../support/worlds.ts';
+import { box, centroidOf, METHODS, open } from './support.ts';
 
 const LENGTH = 1.6;
 const DAM_BREAK = {

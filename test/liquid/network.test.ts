@@ -4,7 +4,8 @@ import { modelToText } from '../../src/learn/model-file.ts';
 import { ConjugateGradients } from '../../src/worlds/liquid/pressure/conjugate-gradients.ts';
 import { untrained } from '../learn/pressure-problems.ts';
 import { lacksShared, shared } from '../support/needs.ts';
-import { ball, box, centroidOf, largest, METHODS, open, placesOf, play, speedsOf } from './support.ts';
+import { largest, play } from '../support/worlds.ts';
+import { ball, box, centroidOf, METHODS, open, placesOf, speedsOf } from './support.ts';
 
 const NETWORK = { pressure: { solver: 'network' } };
 const DAM = {

@@ -1,23 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { box as boxMesh, damaged, lathe, sphere } from '../geometry/meshes.ts';
 import { ifThorough } from '../support/needs.ts';
-import {
-  ball,
-  box,
-  centroidOf,
-  enclosed,
-  G,
-  largest,
-  METHODS,
-  mean,
-  objOf,
-  open,
-  placesOf,
-  play,
-  smallest,
-  speedsOf,
-  verticesOf,
-} from './support.ts';
+import { largest, mean, play, smallest } from '../support/worlds.ts';
+import { ball, box, centroidOf, enclosed, G, METHODS, objOf, open, placesOf, speedsOf, verticesOf } from './support.ts';
 
 const CELL = 1 / 24;
 

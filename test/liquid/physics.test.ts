@@ -1,22 +1,10 @@
 // Whole scenes against published data and closed forms.
+
 import { describe, expect, test } from 'vitest';
 import { boundsOf } from '../support/mesh.ts';
+import { largest, mean, play } from '../support/worlds.ts';
 import { frontErrors } from './martin-moyce.ts';
-import {
-  ball,
-  box,
-  centroidOf,
-  enclosed,
-  G,
-  largest,
-  METHODS,
-  mean,
-  open,
-  placesOf,
-  play,
-  speedsOf,
-  verticesOf,
-} from './support.ts';
+import { ball, box, centroidOf, enclosed, G, METHODS, open, placesOf, speedsOf, verticesOf } from './support.ts';
 
 const DAM = { liquid: [box([0, 0, 0], [0.4, 0.6, 1])] };
 

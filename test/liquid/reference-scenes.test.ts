@@ -1,13 +1,14 @@
 // The reference scenes, as they stand. A take is measured from its GLB, as the reference gauge reads it.
+
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bake, createWorld } from '../../src/index.node.ts';
 import { workspace } from '../cli/run.ts';
+import { complaintsAbout } from '../support/glb.ts';
 import { boundsOf, momentsOf, openEdgesOf, volumeOf } from '../support/mesh.ts';
 import { lacksShared, shared } from '../support/needs.ts';
-import { complaintsAbout } from '../writers/support.ts';
-import { largest, play } from './support.ts';
+import { largest, play } from '../support/worlds.ts';
 
 const tool = (name) => import(pathToFileURL(shared('tools', name)).href);
 

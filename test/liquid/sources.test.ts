@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { torus } from '../geometry/meshes.ts';
-import { ball, box, enclosed, G, largest, METHODS, mean, objOf, open, placesOf, play, smallest } from './support.ts';
+import { largest, mean, play, smallest } from '../support/worlds.ts';
+import { ball, box, enclosed, G, METHODS, objOf, open, placesOf } from './support.ts';
 
 const PARTICLE = 1 / 8 / 24 ** 3;
 const NOZZLE = box([0.4, 0.7, 0.4], [0.6, 0.8, 0.6]);

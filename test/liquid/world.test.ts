@@ -4,7 +4,8 @@ import { bake, inspect } from '../../src/index.node.ts';
 import { liquid } from '../../src/worlds/liquid/kind.ts';
 import { box as boxMesh } from '../geometry/meshes.ts';
 import { boundsOf, openEdgesOf, volumeOf } from '../support/mesh.ts';
-import { ball, box, METHODS, objOf, open, play, sceneOf } from './support.ts';
+import { play } from '../support/worlds.ts';
+import { ball, box, METHODS, objOf, open, sceneOf } from './support.ts';
 
 const POOL = box([0, 0, 0], [1, 0.3, 1]);
 const contextOf = (changes) => ({ threads: 1, loadModel: async () => [], warn: () => {}, ...changes });

@@ -1,9 +1,11 @@
 // Ways to look at a model that share no code with the product.
+
 import { crc32, inflateSync } from 'node:zlib';
 import { Ray, Triangle, Vector3 } from 'three';
 import type { ModelPart } from '../../src/core/take.ts';
 import type { Vec3 } from '../../src/core/vector.ts';
-import { complaintsAbout, propOf, stageOf, writeTake } from '../writers/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
+import { propOf, stageOf, writeTake } from '../writers/support.ts';
 
 /** Reads a PNG with a palette and no filters. The result gives red, green and blue from 0 to 255. */
 export function readTexture({ material }: ModelPart): (u: number, v: number) => number[] {

@@ -1,20 +1,17 @@
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { evolve } from '../../src/index.node.ts';
 import type { CreatureSceneInput } from '../../src/worlds/creature/schema.ts';
 import { studio } from '../records/support.ts';
 import { lacksBrowser } from '../support/browser.ts';
-import { root } from '../support/needs.ts';
 import { chainsOf } from '../support/zoo.ts';
 import { creatureOf, glbOf, vary } from '../support/zoo-found.ts';
 import { VARIANTS } from '../support/zoo-variants.ts';
-import { downloadOf, studioPages } from './page.ts';
+import { STUDIO } from './file-host.ts';
+import { button, downloadOf, studioPages } from './page.ts';
 
-const pages = process.env.GAMBOL_STUDIO ?? join(root, 'dist', 'studio');
 const SMALL = { width: 770, height: 380 };
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 /** A click would wait for frames, which are slow to draw here. */
 const press = (page: Page, name: string) => button(page, name).and(page.locator(':enabled')).dispatchEvent('click');
 const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor({ state: 'attached' });
@@ -90,7 +87,7 @@ describe.skipIf(lacksBrowser())('a creature', () => {
   });
 
   test('evolves, stops and resumes to the bytes of the library, and is recorded while the server is up', async () => {
-    const { url, client, close } = await studio({ pages });
+    const { url, client, close } = await studio({ pages: STUDIO });
     const files = { 'worm.glb': await packed('worm', 'quantised, with meshopt') };
     const page = await open(`${url}#/records/species`, SMALL);
     await drop(page, { ...files, 'giant.json': JSON.stringify(giant('worm.glb', 1000)) });

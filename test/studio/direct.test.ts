@@ -1,11 +1,9 @@
-import type { Locator, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { bake } from '../../src/index.node.ts';
 import { lacksBrowser } from '../support/browser.ts';
-import { downloadOf, studioPages } from './page.ts';
+import { button, downloadOf, see, studioPages } from './page.ts';
 
-const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
-const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 const take = (page: Page, name: string) => page.getByRole('radio', { name, exact: true });
 const verdicts = (page: Page, word: string) => page.getByRole('img', { name: word, exact: true }).count();
 const save = (page: Page, group: string, file: string) =>

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { root } from '../support/needs.ts';
 
-const FOLDER = process.env.GAMBOL_STUDIO ?? join(root, 'dist', 'studio');
+export const STUDIO = join(root, 'dist', 'studio');
 const TYPES = {
   '.html': 'text/html',
   '.js': 'text/javascript',
@@ -14,7 +14,7 @@ const TYPES = {
 };
 
 /** Serves the static build from a subfolder, as a file host would. */
-export async function serveStudio(folder = FOLDER) {
+export async function serveStudio(folder = STUDIO) {
   const server = createServer(({ url = '' }, reply) => {
     const path = join(folder, new URL(url, 'http://host').pathname.replace(/^\/site\/?$/, '/site/index.html').slice(6));
     if (!url.startsWith('/site/') || !existsSync(path) || !statSync(path).isFile())

@@ -3,7 +3,7 @@ import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { lacksBrowser } from '../support/browser.ts';
 import { root } from '../support/needs.ts';
-import { studioPages } from './page.ts';
+import { button, see, studioPages } from './page.ts';
 
 const PATIENCE = { timeout: 90_000 };
 
@@ -19,8 +19,6 @@ const STILL = { ...DISCS, particles: { position: [0.5, 0.5], radius: 0.1 } };
 const SHEET = { kind: 'cloth', sheet: { segments: [40, 40] }, gravity: [0, 0, 0], substeps: 8 };
 
 const textOf = (scene: object): string => JSON.stringify({ version: 1, ...scene });
-const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
-const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 const fact = async (page: Page, title: string): Promise<number> =>
   Number.parseFloat((await page.locator(`dt:text-is("${title}") + dd`).innerText()).replace(/,/g, ''));
 const frameOf = async (page: Page): Promise<number> =>

@@ -1,6 +1,6 @@
 // Drives the studio in Chromium, from a plain file host with no cross-origin isolation.
 import { readFileSync } from 'node:fs';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { serveStudio } from './file-host.ts';
@@ -32,6 +32,11 @@ export function studioPages(flags: string[] = []) {
     return page;
   };
 }
+
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole('button', { name, exact: true });
+
+export const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 /** The name and the bytes of the file that an action downloads. */
 export async function downloadOf(page: Page, action: () => Promise<unknown>) {

@@ -1,17 +1,12 @@
-import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { openGltf } from '../../src/formats/model/gltf-container.ts';
 import { entries, GIANT, NASTY, studio, wormGenome, wormGlb } from '../records/support.ts';
 import { lacksBrowser } from '../support/browser.ts';
-import { root } from '../support/needs.ts';
-import { downloadOf, studioPages } from './page.ts';
+import { STUDIO } from './file-host.ts';
+import { button, downloadOf, see, studioPages } from './page.ts';
 
-const pages = process.env.GAMBOL_STUDIO ?? join(root, 'dist', 'studio');
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 const hashOf = (page: Page): string => new URL(page.url()).hash;
 
 describe.skipIf(lacksBrowser())('the records', () => {
@@ -22,7 +17,7 @@ describe.skipIf(lacksBrowser())('the records', () => {
   });
 
   test('follow a run, and are plotted, chosen from and edited, behind a token', async () => {
-    const { url, client } = await studio({ pages, token: 'a+b' });
+    const { url, client } = await studio({ pages: STUDIO, token: 'a+b' });
     const page = await open(`${url}#/records`, { width: 1100, height: 720 });
     await see(page, 'Nothing is recorded yet');
     await client.runs.append((await client.runs.create({ species: 'dog', action: 'walk' })).id, entries(30));
@@ -92,7 +87,7 @@ describe.skipIf(lacksBrowser())('the records', () => {
   });
 
   test('play a stored genome, export it, and start a new run from it', async () => {
-    const { url, client } = await studio({ pages });
+    const { url, client } = await studio({ pages: STUDIO });
     const { hash } = await client.characters.add(await wormGlb());
     const run = await client.runs.create({ species: 'worm', action: 'crawl', character: hash, scene: GIANT });
     await client.runs.append(run.id, [wormGenome(3)]);

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +17,8 @@ export function lacks(what, present) {
 }
 
 export const lacksShared = () => lacks('../shared', existsSync(shared('scenes')));
+
+export const lacksBlender = () => lacks('Blender', spawnSync('blender', ['--version']).status === 0);
 
 /** Further cases of something that is tested anyway. They run with THOROUGH=1, since CI has no time for them. */
 export const ifThorough = (...cases) => (process.env.THOROUGH ? cases : []);

@@ -3,7 +3,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test } from 'vitest';
 import { bake, createWorld, direct } from '../../src/index.node.ts';
 import { refusal } from '../formats/support.ts';
-import { complaintsAbout } from '../writers/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
 import { ball, drawn, near, QUIET, rack, rehearse, sceneOf, solved } from './support.ts';
 
 const BREAK = {

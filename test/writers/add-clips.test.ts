@@ -10,8 +10,8 @@ import { type AddClipsOptions, addClips } from '../../src/formats/glb/edit/add-c
 import { compose } from '../../src/formats/model/matrix.ts';
 import { type Draft, dataUri, toGlb, toGltf, triangle } from '../formats/gltf-files.ts';
 import { type Files, near, read, refusal } from '../formats/support.ts';
+import { complaintsAbout } from '../support/glb.ts';
 import { lacksShared, shared } from '../support/needs.ts';
-import { complaintsAbout } from './support.ts';
 
 await Promise.all([MeshoptEncoder.ready, MeshoptDecoder.ready]);
 const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({

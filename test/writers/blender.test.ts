@@ -6,11 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { PoseKey } from '../../src/core/take.ts';
 import { volumeOf } from '../support/mesh.ts';
-import { lacks } from '../support/needs.ts';
+import { lacksBlender } from '../support/needs.ts';
 import { clothTake, ripples } from './cloth-takes.ts';
 import { ball, propOf, stageOf, waves, writeTake } from './support.ts';
 
-describe.skipIf(lacks('Blender', spawnSync('blender', ['--version']).status === 0))('Blender', () => {
+describe.skipIf(lacksBlender())('Blender', () => {
   test('shows one mesh a frame, moves the props, reads the sequences, and plays cloth', async () => {
     const folder = mkdtempSync(join(tmpdir(), 'gambol-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));

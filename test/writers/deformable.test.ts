@@ -3,8 +3,9 @@ import { describe, expect, test } from 'vitest';
 import type { Deformable, Deformation } from '../../src/core/take.ts';
 import { boxMesh } from '../../src/geometry/solids.ts';
 import { bake } from '../../src/index.node.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
 import { clothTake, type Relief, ridge, ripples } from './cloth-takes.ts';
-import { complaintsAbout, jsonOf, play, propOf, writeTake } from './support.ts';
+import { play, propOf, writeTake } from './support.ts';
 
 /** For each frame as three.js plays it: its worst vertex, and the mean error of its normals in radians. */
 async function errorsOf(glb: Uint8Array, frames: { deformation: Deformation }[]) {

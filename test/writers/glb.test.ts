@@ -5,20 +5,9 @@ import type { Material, PoseKey } from '../../src/core/take.ts';
 import { quaternionFromEuler } from '../../src/core/trigonometry.ts';
 import { MemoryStorage } from '../../src/formats/storage/storage.ts';
 import { createWriter } from '../../src/formats/writers.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
 import { openEdgesOf, volumeOf, withDroplets } from '../support/mesh.ts';
-import {
-  arraysOf,
-  ball,
-  complaintsAbout,
-  jsonOf,
-  NOTHING,
-  play,
-  pool,
-  propOf,
-  stageOf,
-  waves,
-  writeTake,
-} from './support.ts';
+import { arraysOf, ball, NOTHING, play, pool, propOf, stageOf, waves, writeTake } from './support.ts';
 
 const rising = (frames: number) => Array.from({ length: frames }, (_, k) => ({ surface: pool(0.1 + 0.003 * k, 3) }));
 const nameOf = (frame: number) => `liquid_${String(frame).padStart(4, '0')}`;

@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { fromRotationVector } from '../../src/core/rotation.ts';
 import type { Impact } from '../../src/core/take.ts';
 import { addScaled, scale, type Vec3 } from '../../src/core/vector.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
 import { at, ballOf, type Motion, takeOf, writeTakes } from './prop-takes.ts';
-import { complaintsAbout, jsonOf, play, stageOf, writeTake } from './support.ts';
+import { play, stageOf, writeTake } from './support.ts';
 
 const props = ['a', 'b', 'c'].map((name) => ballOf(name, 0.1));
 const rolling: Motion = (time) => ({ position: [time, 0.1, 0], rotation: fromRotationVector([0, 0, -10 * time]) });

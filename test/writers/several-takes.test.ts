@@ -9,8 +9,8 @@ import { BakeError } from '../../src/workflows/bake/bake-error.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import type { OpenScene } from '../../src/workflows/open-scene.ts';
 import type { BakeOptions, Progress } from '../../src/workflows/types.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
 import { at, ballOf, takeOf } from './prop-takes.ts';
-import { complaintsAbout, jsonOf } from './support.ts';
 
 const props = [ballOf('ball', 0.1)];
 const decode = (bytes?: Uint8Array) => new TextDecoder().decode(bytes);

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { AnimationMixer, LoopOnce, type Mesh } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { Frame, Material, Prop, Stage, TriangleMesh } from '../../src/core/take.ts';
@@ -11,7 +10,7 @@ export const SIZE: Vec3 = [1, 0.6, 0.5];
 export const TANK = { min: [0, 0, 0] as Vec3, max: SIZE };
 export const NOTHING: TriangleMesh = { positions: new Float32Array(0), indices: new Uint32Array(0) };
 
-export const WATER: Material = {
+const WATER: Material = {
   name: 'water',
   color: [0.8, 0.9, 1, 1],
   roughness: 0.05,
@@ -51,17 +50,6 @@ export async function writeTake(path: string, stage: Stage, frames: Partial<Fram
     await writer.write({ index, time: index / stage.fps, poses: [], ...frame });
   const written = await writer.finish();
   return { written, warnings, files: storage.files, bytes: storage.files.get(path) as Uint8Array };
-}
-
-export function jsonOf(glb: Uint8Array) {
-  const length = new DataView(glb.buffer, glb.byteOffset).getUint32(12, true);
-  return JSON.parse(new TextDecoder().decode(glb.subarray(20, 20 + length)));
-}
-
-/** The Khronos validator's errors and warnings. */
-export async function complaintsAbout(glb: Uint8Array): Promise<unknown[]> {
-  const { issues } = await createRequire(import.meta.url)('gltf-validator').validateBytes(glb, { maxIssues: 0 });
-  return issues.messages.filter(({ severity }) => severity <= 1);
 }
 
 /** Loads a GLB into stock three.js. */

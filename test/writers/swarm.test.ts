@@ -3,7 +3,8 @@ import { Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { describe, expect, test } from 'vitest';
 import { ParticlePlayer } from '../../src/player/index.ts';
-import { complaintsAbout, jsonOf, stageOf, writeTake } from './support.ts';
+import { complaintsAbout, jsonOf } from '../support/glb.ts';
+import { stageOf, writeTake } from './support.ts';
 import { drifts, orbits, type Path, SKEWED, swarmTake } from './swarm-takes.ts';
 
 const load = (glb: Uint8Array) => new GLTFLoader().parseAsync(glb.slice().buffer, '');
