@@ -7,7 +7,7 @@ import type { BakeReport, EvolveReport } from '../src/index.ts';
 
 const cli = join(root, manifest.bin.gambol);
 
-export interface Run {
+interface Run {
   /** Wall-clock time from start to exit. */
   seconds: number;
   stdout: string;

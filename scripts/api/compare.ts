@@ -1,6 +1,6 @@
 // A snapshot is an outline: each line is a promise, about whatever the less indented lines above it name.
 
-export interface Changes {
+interface Changes {
   added: string[];
   /** Promises that no longer hold as they were written. */
   broken: string[];

@@ -9,7 +9,7 @@ import { describeLibrary } from './library.ts';
 import { describeReports } from './reports.ts';
 import { describeRoutes } from './routes.ts';
 
-export type Parts = Record<string, () => string[] | Promise<string[]>>;
+type Parts = Record<string, () => string[] | Promise<string[]>>;
 
 export const SNAPSHOT = join(root, 'test/api/snapshot');
 

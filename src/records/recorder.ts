@@ -13,7 +13,7 @@ export interface Place {
   open(signal: AbortSignal): Promise<Target>;
 }
 
-export interface RecorderOptions extends Pick<Cargo, 'character'> {
+interface RecorderOptions extends Pick<Cargo, 'character'> {
   place: Place;
   /** Takes the whole of each run if `place` cannot. */
   fallback?: Place;

@@ -24,8 +24,6 @@ export function studioAddress(text: string): URL {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
   throw badInput(
     'is not the address of a studio. Give the link that it printed, such as http://127.0.0.1:4747. To record into a file, use --db.',
-    {
-      place: 'record',
-    },
+    { place: 'record' },
   );
 }

@@ -22,7 +22,7 @@ export const shownDocument = computed(() =>
   route.value.slice(0, 2).join('/') === currentPlace.value.join('/') ? current.value : undefined,
 );
 
-export function exampleDocument(name: string): SceneDocument {
+function exampleDocument(name: string): SceneDocument {
   const assets = exampleAssets(name).map(([file, text]) => [file, new TextEncoder().encode(text)]);
   return new SceneDocument(name, exampleScene(name), Object.fromEntries(assets), name);
 }

@@ -5,7 +5,7 @@ import { type Paint, type Piece, plain } from './design.ts';
 /** The width of the dark line along a lid, as a share of the eye's radius. */
 const LASHES = 0.16;
 
-export interface Eye {
+interface Eye {
   centre: Vec3;
   radius: number;
   gaze: Vec3;

@@ -7,7 +7,7 @@ import type { Joint } from './skeleton.ts';
 import type { Skin, Vertex } from './skin.ts';
 
 /** What is drawn with one material. */
-export interface Finish {
+interface Finish {
   name: string;
   roughness: number;
   skin: Skin;

@@ -9,7 +9,7 @@ const PRECISION = 1 / 8_388_608;
 const WIDEST_TURN = 1.5;
 
 /** What a channel's values are. Interpolation makes `offset` from one key grow at a steady rate up to the next. */
-export interface Space<Value extends number[]> {
+interface Space<Value extends number[]> {
   offset(from: Value, to: Value): Vec3;
   /** How far the offset of a key that is left out may be from the line, along each axis. */
   tolerance(value: Value): number;

@@ -16,7 +16,7 @@ const CREASE_COSINE = 0.766;
 const FEWEST_TRIANGLES = 12;
 
 /** Shades across the seams of a texture, where vertices are doubled, and then gives each side its own u, v back. */
-export function shadePart(part: ModelPart): ShadedMesh & ModelPart {
+function shadePart(part: ModelPart): ShadedMesh & ModelPart {
   const welded = samePlace(part.positions);
   const shaded = shade({ ...part, indices: part.indices.map((vertex) => welded[vertex]) }, { cosine: CREASE_COSINE });
   if (!part.uvs) return shaded;

@@ -3,7 +3,7 @@ import { badInput } from '../../core/errors.ts';
 import { damaged } from './gltf-schema.ts';
 import { checkModelSize } from './resources.ts';
 
-export interface DracoMesh {
+interface DracoMesh {
   indices: Float64Array;
   /** By the attribute's name in glTF. */
   attributes: Map<string, Float64Array>;

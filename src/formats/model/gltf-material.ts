@@ -4,7 +4,7 @@ import type { GltfTextureUse } from './gltf-schema.ts';
 import { asTexture, clampToUnit } from './resources.ts';
 
 /** A material, and how a primitive's texture coordinates reach its texture. */
-export interface Look {
+interface Look {
   material?: Material;
   uvSet: number;
   mapUvs(uvs: Float64Array): Float32Array;

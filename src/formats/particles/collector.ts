@@ -18,7 +18,7 @@ export interface Columns {
   color?: number[];
 }
 
-export type Particles = Omit<ParticleFile, 'cell' | 'frames' | 'frame'>;
+type Particles = Omit<ParticleFile, 'cell' | 'frames' | 'frame'>;
 
 /** Gathers the rows of one frame, whatever the format. */
 export class Collector {

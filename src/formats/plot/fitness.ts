@@ -4,7 +4,7 @@ import { type Axis, countAxis, share, valueAxis } from './axis.ts';
 import { COLOURS, FONT_SIZE, GREY, MARGIN, svgDocument, text } from './page.ts';
 import { element, rounded, shorten, widthOf } from './svg.ts';
 
-export interface FitnessSeries {
+interface FitnessSeries {
   name: string;
   /** In rising order. A value that is not finite leaves a gap. */
   generations: { generation: number; best: number; mean: number }[];

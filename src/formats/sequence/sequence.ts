@@ -7,7 +7,7 @@ import type { PendingFile } from '../storage/storage.ts';
 import type { OpenWriter } from '../take-writer.ts';
 
 /** Yields one file in chunks, each of which is good until the next is asked for. */
-export type MeshEncoder = (mesh: TriangleMesh & { uvs?: Float32Array }, name: string) => Iterable<Uint8Array>;
+type MeshEncoder = (mesh: TriangleMesh & { uvs?: Float32Array }, name: string) => Iterable<Uint8Array>;
 
 /** Splits a path at its frame number: `####` or `%04d` in the file's name, or else a new `_0000` at its end. */
 function numbering(path: string, frames: number): { before: string; digits: number; after: string } {

@@ -6,7 +6,7 @@ import type { TakeWriter } from '../take-writer.ts';
 /** Characters that gather before they are written. */
 const CHUNK = 1 << 18;
 
-export interface TextFormat {
+interface TextFormat {
   needs: FramePart[];
   opening?: string;
   linesOf(frame: Frame): Iterable<string>;

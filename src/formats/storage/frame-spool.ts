@@ -11,7 +11,7 @@ const WAITING_BYTES = 8e6;
 const BATCH_BYTES = 256e3;
 
 /** A frame, and the stage's bounds as they then were. */
-export interface Spooled {
+interface Spooled {
   frame: Frame;
   bounds: Bounds;
 }

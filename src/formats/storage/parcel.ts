@@ -21,7 +21,7 @@ export interface Mark {
   checksum: number;
 }
 
-export interface ReadableFile {
+interface ReadableFile {
   readonly size: number;
   read(position: number, length: number): Promise<Uint8Array>;
 }

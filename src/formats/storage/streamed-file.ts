@@ -2,7 +2,7 @@ import type { WrittenOutput } from '../take-writer.ts';
 import type { Storage } from './storage.ts';
 
 /** A file that is written from start to end, in chunks. */
-export interface StreamedFile {
+interface StreamedFile {
   append(chunk: Uint8Array): Promise<void>;
   /** Commits the file once `flush` has appended the rest. If either fails, no file is left. */
   finish(flush: () => Promise<void>): Promise<WrittenOutput>;

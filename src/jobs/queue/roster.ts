@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { BEAT_MS, KEY_LIFE_MS, PREFIX, queueKeys, type Release } from './protocol.ts';
 import { together } from './redis.ts';
 
-export interface Member extends Release {
+interface Member extends Release {
   id: string;
   /** Its machine and process. */
   name: string;

@@ -32,7 +32,7 @@ export interface WorkerSettings {
   say(message: string): void;
 }
 
-export class QueueWorker {
+class QueueWorker {
   /** What it has answered so far. */
   readonly done = { jobs: 0, evaluations: 0 };
   readonly roster: Roster;

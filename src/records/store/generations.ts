@@ -9,7 +9,7 @@ export type GenerationFilter = Omit<Query, 'sort' | 'order' | 'limit' | 'offset'
 
 export type WithGenome = Generation & { genome: string };
 
-export interface Owner {
+interface Owner {
   runId: number;
   familyId: number;
 }

@@ -30,7 +30,7 @@ export class Filter {
   }
 }
 
-export interface Paging {
+interface Paging {
   order: 'asc' | 'desc';
   limit: number;
   offset: number;

@@ -6,7 +6,7 @@ import type { Hinge } from '../../worlds/creature/body/body.ts';
 import type { BodySettings } from '../../worlds/creature/schema.ts';
 import { type Examined, type Label, linkAt, type Physique, type PlainBone } from './physique.ts';
 
-export type LinkSettings = NonNullable<BodySettings['links']>[number];
+type LinkSettings = NonNullable<BodySettings['links']>[number];
 export type Measure = 'mass' | 'radius' | 'strength';
 export type Limits = [least: number, greatest: number];
 
@@ -22,7 +22,7 @@ const TWIN_REACH = 0.4;
 const MOST_BONES = { legs: 4, arms: 2 };
 
 /** A bone and its ancestors, up to the root. */
-export function lineOf({ bones }: Physique, bone: PlainBone): PlainBone[] {
+function lineOf({ bones }: Physique, bone: PlainBone): PlainBone[] {
   const line = [bone];
   for (let at = bone.parent; at >= 0; at = bones[at].parent) line.push(bones[at]);
   return line;

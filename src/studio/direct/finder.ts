@@ -8,7 +8,7 @@ import type { Director } from './director.ts';
 import { type Find, scriptOf, type Trace } from './take.ts';
 import type { Brief, News, Tally, Upshot } from './work/search.ts';
 
-export interface Outcome {
+interface Outcome {
   text: string;
   tone: 'good' | 'warning' | 'plain';
 }

@@ -3,7 +3,7 @@ import type { DirectedScene, Verdict } from '../../core/directing.ts';
 import type { Bounds, Vec3 } from '../../core/vector.ts';
 import type { Draft } from '../document.ts';
 
-export type Solution = NonNullable<DirectedScene['solution']>;
+type Solution = NonNullable<DirectedScene['solution']>;
 
 /** A scene with its files. */
 export type Script = Pick<Draft, 'scene' | 'files'>;

@@ -33,7 +33,7 @@ export function faultsOf(problem: GambolError | undefined, scene: unknown): Faul
 
 export const leadsTo = (start: FieldPath, path: FieldPath): boolean => start.every((step, at) => step === path[at]);
 
-export interface Mark {
+interface Mark {
   from: number;
   to: number;
   message: string;

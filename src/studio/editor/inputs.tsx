@@ -13,7 +13,7 @@ import type { Spot } from './schema/spot.ts';
 import { isColor, namesFile, wordOf } from './schema/words.ts';
 import { TextBox } from './text-box.tsx';
 
-export interface InputProps {
+interface InputProps {
   spot: Spot;
   id: string;
   label: string;

@@ -10,9 +10,9 @@ import type { Export } from './catalogue.ts';
 import type { Made, Size } from './service.ts';
 
 /** What exports are made from. Pictures show `glb`, if there is one already. */
-export type Subject = Pick<Draft, 'scene' | 'files'> & { glb?: Uint8Array };
+type Subject = Pick<Draft, 'scene' | 'files'> & { glb?: Uint8Array };
 
-export interface Outcome {
+interface Outcome {
   tone: 'good' | 'warning' | 'error';
   text: string;
 }

@@ -15,7 +15,7 @@ export interface Rival {
 }
 
 /** A model file says what it is in its first lines. */
-export function kindOfModel(bytes: Uint8Array): ModelKind | undefined {
+function kindOfModel(bytes: Uint8Array): ModelKind | undefined {
   const head = new TextDecoder().decode(bytes.subarray(0, 400));
   return head.includes('"gambol-model"') ? (/"kind"\s*:\s*"([\w-]+)"/.exec(head)?.[1] as ModelKind) : undefined;
 }

@@ -5,7 +5,7 @@ import type { Entry } from './history.ts';
 const MOST_POINTS = 120;
 const [WIDTH, HEIGHT] = [300, 64];
 
-export interface Series {
+interface Series {
   colour: string;
   isDashed?: boolean;
   read(entry: Entry): number;

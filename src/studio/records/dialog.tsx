@@ -6,7 +6,7 @@ import { messageOf, tell } from '../ui/toasts.tsx';
 import { refresh } from './following.ts';
 import { Failure } from './table.tsx';
 
-export interface Request {
+interface Request {
   title: string;
   /** The button's word. */
   verb: string;

@@ -20,7 +20,7 @@ const MOST_SHOWN = 20_000;
 
 const Preview = lazy<Parameters<typeof LoadedPreview>[0]>(async () => (await import('./preview.tsx')).Preview);
 
-export interface Chosen {
+interface Chosen {
   generation: WholeGeneration;
   run: Run;
 }

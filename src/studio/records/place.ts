@@ -8,7 +8,7 @@ export type View = keyof typeof VIEWS;
 
 export const LONGEST_NAME = 1000;
 
-export interface Place {
+interface Place {
   view: View;
   /** The families that are plotted. With none, it is all that are offered. */
   families?: number[];

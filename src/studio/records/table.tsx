@@ -18,7 +18,7 @@ export interface Column<Item, Sort extends string> {
   cell(item: Item): ComponentChildren;
 }
 
-export interface Paging<Sort extends string> {
+interface Paging<Sort extends string> {
   sort: Sort;
   order: 'asc' | 'desc';
   limit: number;

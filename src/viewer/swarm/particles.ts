@@ -50,7 +50,7 @@ function spritesFor(nodes: Object3D[], look: Layout['look']): Mesh {
 }
 
 /** Sprites whose positions and colours the caller sets. They have a copy of the colours. */
-export function looseSprites({ radii, colors, look }: Pick<Swarm, 'radii' | 'colors' | 'look'>): Points | Mesh {
+function looseSprites({ radii, colors, look }: Pick<Swarm, 'radii' | 'colors' | 'look'>): Points | Mesh {
   const centres = new Float32Array(3 * radii.length);
   const areFew = radii.length <= MOST_SQUARES[look];
   const sprites = areFew

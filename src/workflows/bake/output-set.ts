@@ -13,7 +13,7 @@ import type { BakeReport } from '../types.ts';
 const PREVIEW = 'preview.glb';
 
 /** For a format that holds one take: the file of each take, from the path that was asked for. */
-export type PathsOfTakes = (path: string) => Promise<string[]>;
+type PathsOfTakes = (path: string) => Promise<string[]>;
 
 /** The outputs of a bake, from opening to commit. One that fails is dropped, and costs the others nothing. */
 export class OutputSet {

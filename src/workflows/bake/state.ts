@@ -7,21 +7,21 @@ import { type Mark, packParcel, readParcel } from '../../formats/storage/parcel.
 import type { Journal } from '../../formats/storage/storage.ts';
 import type { Host } from '../host.ts';
 import type { OpenScene } from '../open-scene.ts';
-import { AFRESH } from '../outputs/checkpoint-file.ts';
+import { AFRESH, changedSince, fromLaterRelease } from '../outputs/checkpoint-file.ts';
 
 const VERSION = 1;
 const HEADER = `{"kind":"bake-checkpoint","version":${VERSION}}\n`;
 const START: Mark = { position: HEADER.length, checksum: 0 };
 
 /** All that decides what a bake simulates. */
-export interface Identity {
+interface Identity {
   release: string;
   /** A digest of each of the scene's fields. */
   fields: Record<string, string>;
   files: OpenScene['checksums'];
 }
 
-export interface BakeState {
+interface BakeState {
   /** What the spooled frames hold, and where they end. */
   parts: FramePart[];
   spooled: Mark;
@@ -64,14 +64,14 @@ export async function readState(journal: Journal, file: string, now: Identity): 
   const refuse = (cause: string): GambolError => badInput(`${cause}, ${AFRESH}`, { file });
   const { kind, version } = await headerOf(journal);
   if (kind !== 'bake-checkpoint') throw refuse("is not a bake's checkpoint, or is damaged. Name another");
-  if (version > VERSION) throw refuse('is from a later release. Upgrade Gambol');
+  if (version > VERSION) throw fromLaterRelease({ file });
   const before = await readParcel<Identity>(journal, START);
   if (!before) throw damaged(file);
   const { release } = before.value;
   if (release !== now.release)
     throw refuse(`is from Gambol ${release}, and this is ${now.release}. Resume with that one`);
   const change = findChange(before.value, now);
-  if (change) throw refuse(`cannot be resumed, as ${change} has changed. Put it back`);
+  if (change) throw changedSince(`${change} has changed`, { file });
   const state = await readParcel<BakeState>(journal, before.end);
   if (state?.end.position !== journal.size) throw damaged(file);
   return state.value;

@@ -5,7 +5,7 @@ import { inFull, toDigits } from '../../formats/words.ts';
 import { RULED_OUT } from '../../search/mcmc/draw.ts';
 import type { Hunt } from '../../search/mcmc/hunt.ts';
 
-export interface NamedHunt {
+interface NamedHunt {
   name: string;
   hunt: Hunt;
 }

@@ -9,7 +9,7 @@ import { REVISION } from '../../worlds/creature/exercise.ts';
 import { type Evolution, evolutionSchema, optimiserOf } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
 import type { Source } from '../host.ts';
-import { AFRESH, type CheckpointFile } from '../outputs/checkpoint-file.ts';
+import { AFRESH, type CheckpointFile, changedSince, fromLaterRelease } from '../outputs/checkpoint-file.ts';
 
 const VERSION = 1;
 
@@ -56,7 +56,7 @@ function checkFit({ action, fingerprint, evolution }: Search, lesson: Lesson): v
     const [name, now] = changed;
     const [before, after] = [fingerprint[name], now].map((value) => value ?? 'the default');
     const change = String(now).startsWith('#') ? 'has changed' : `was ${before} and is now ${after}`;
-    throw badInput(`cannot be resumed, as ${name} ${change}. Put it back, ${AFRESH}`, { place: action });
+    throw changedSince(`${name} ${change}`, { place: action });
   }
   const genes = Object.keys(lesson.ranges);
   const whole = [...evolution.shortlist, evolution.start].every((one) => genes.every((gene) => gene in one.genes));
@@ -69,15 +69,13 @@ function parseCheckpoint(bytes: Uint8Array): Search[] {
   try {
     const data = parseJson(decodeText(bytes));
     if (childOf(data, 'kind') !== 'checkpoint') throw badInput('', { place: 'kind' });
-    if (Number(childOf(data, 'version')) > VERSION) throw badInput('', { place: 'version' });
-    return checkData(checkpointSchema, data).searches;
+    if (!(Number(childOf(data, 'version')) > VERSION)) return checkData(checkpointSchema, data).searches;
   } catch (error) {
     if (!(error instanceof GambolError)) throw error;
-    if (error.place === 'version') throw badInput(`is from a later release. Upgrade Gambol, ${AFRESH}`);
-    throw badInput(
-      `is not a checkpoint, or is damaged${error.place ? ` at ${error.place}` : ''}. Name another, ${AFRESH}`,
-    );
+    const where = error.place ? ` at ${error.place}` : '';
+    throw badInput(`is not a checkpoint, or is damaged${where}. Name another, ${AFRESH}`);
   }
+  throw fromLaterRelease();
 }
 
 /** The state of every action's search, and the file that keeps it. */

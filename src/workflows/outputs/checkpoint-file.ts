@@ -1,4 +1,4 @@
-import { badInput, GambolError } from '../../core/errors.ts';
+import { badInput, type ErrorSite, GambolError } from '../../core/errors.ts';
 import type { Storage } from '../../formats/storage/storage.ts';
 import { checkWritable, writeWhole } from '../../formats/storage/storage.ts';
 import type { Host, Source } from '../host.ts';
@@ -7,6 +7,13 @@ import type { BakeOptions } from '../types.ts';
 import { diskOf } from './destination.ts';
 
 export const AFRESH = 'or leave out --resume to start afresh.';
+
+export const fromLaterRelease = (site?: ErrorSite): GambolError =>
+  badInput(`is from a later release. Upgrade Gambol, ${AFRESH}`, site);
+
+/** `change` is a clause, such as "the seed has changed". */
+export const changedSince = (change: string, site?: ErrorSite): GambolError =>
+  badInput(`cannot be resumed, as ${change}. Put it back, ${AFRESH}`, site);
 
 /** Whether a file is a checkpoint, of any version, and so may be replaced by another. */
 function isCheckpoint(bytes: Uint8Array): boolean {

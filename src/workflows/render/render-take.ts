@@ -12,13 +12,13 @@ const LARGEST_SIDE = 4096;
 /** A page holds the take in one `ArrayBuffer`, and those end just short of 2 GiB. */
 const LARGEST_TAKE = 2e9;
 
-export interface PictureOutput {
+interface PictureOutput {
   format: PictureFormat;
   /** Stores bytes at an offset in the file. Calls never overlap, and a later one may overwrite an earlier one. */
   write(bytes: Uint8Array, position: number): Promise<void>;
 }
 
-export interface RenderOptions {
+interface RenderOptions {
   /** The size of a frame in pixels. A sheet is two frames wide. Default: 960 × 540. */
   size?: [width: number, height: number];
   /** Makes a `.png` show this body inside the character at rest. It is in the file's coordinates. */

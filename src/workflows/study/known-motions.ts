@@ -3,7 +3,7 @@
 import { cos, sin } from '../../core/trigonometry.ts';
 import type { ParticlesSceneInput } from '../../worlds/particles/schema.ts';
 
-export type Phase = [x: number, y: number, vx: number, vy: number];
+type Phase = [x: number, y: number, vx: number, vy: number];
 
 export interface KnownMotion {
   name: string;

@@ -6,7 +6,7 @@ import { childOf, formatPath } from '../../formats/json/path.ts';
 import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText } from '../../formats/text.ts';
 import { type Packed, pack, unpack } from '../../learn/packing.ts';
-import { AFRESH } from '../outputs/checkpoint-file.ts';
+import { AFRESH, changedSince, fromLaterRelease } from '../outputs/checkpoint-file.ts';
 import type { OpenRecipe } from './open-recipe.ts';
 import type { Losses, TrainingState } from './trainer.ts';
 
@@ -52,7 +52,7 @@ function parseContents(bytes: Uint8Array): Contents {
   const [version, kind, checksum, contents] = ['version', 'kind', 'checksum', 'contents'].map((key) =>
     childOf(data, key),
   );
-  if (kind === KIND && Number(version) > VERSION) throw badInput(`is from a later release. Upgrade Gambol, ${AFRESH}`);
+  if (kind === KIND && Number(version) > VERSION) throw fromLaterRelease();
   if (kind !== KIND || checksum !== digest(contents ?? null))
     throw badInput(`is not a training's checkpoint, or is damaged. Name another, ${AFRESH}`);
   return contents as Contents;
@@ -76,12 +76,11 @@ function findChange(before: unknown, now: unknown, path: (string | number)[] = [
 /** Reads a checkpoint, and refuses it unless the recipe and the files that it names are as they were. */
 export async function readCheckpoint(bytes: Uint8Array, opened: OpenRecipe): Promise<Saved> {
   const { recipe, files, history, values, arrays } = parseContents(bytes);
-  const refuse = (change: string): GambolError => badInput(`cannot be resumed, as ${change}. Put it back, ${AFRESH}`);
   const change = findChange(recipe, opened.recipe);
-  if (change) throw refuse(change);
+  if (change) throw changedSince(change);
   for (const [file, before] of Object.entries(files)) {
     await opened.readFile(file);
-    if (opened.digests[file] !== before) throw refuse(`${file} has changed`);
+    if (opened.digests[file] !== before) throw changedSince(`${file} has changed`);
   }
   return {
     history: history.map(([training, validation]) => ({ training: training ?? NaN, validation: validation ?? NaN })),

@@ -1,7 +1,7 @@
 // The fields of a user's glTF that editing touches. The objects are the file's own, so all other fields stay in them.
 import { childOf, isRecord } from '../../json/path.ts';
 
-export interface RawRange {
+interface RawRange {
   buffer: number;
   byteOffset?: number;
   byteLength: number;

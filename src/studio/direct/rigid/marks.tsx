@@ -31,7 +31,7 @@ function outlineOf({ pose, half, radius }: Region): Vec3[] {
 }
 
 /** Where a ball of this radius is in the picture, and its radius there. */
-export function seenAs(position: Vec3, radius: number, project: Project): { at: Pixel; radius: number } {
+function seenAs(position: Vec3, radius: number, project: Project): { at: Pixel; radius: number } {
   const at = project(position);
   return {
     at,

@@ -40,7 +40,7 @@ export function Cloth({ layout: { table, span }, lens }: Drawn): JSX.Element {
   );
 }
 
-export function BallFace({ layout, lens, index }: Drawn & { index: number }): JSX.Element {
+function BallFace({ layout, lens, index }: Drawn & { index: number }): JSX.Element {
   const { radius, color } = layout.table.balls[index];
   const r = Math.max(2, radius * lens.scale);
   const [x, y] = [0.815 * r, 0.58 * r];

@@ -11,7 +11,7 @@ import { gridBelow, snapped } from '../fields.tsx';
 import { hexOf } from '../paths.tsx';
 
 /** A `region` is one of the scene's named ones, and a `spot` is the shape in the goal with that index. */
-export type Sort = 'ball' | 'bumper' | 'pocket' | 'region' | 'spot';
+type Sort = 'ball' | 'bumper' | 'pocket' | 'region' | 'spot';
 
 export interface Piece extends Disc {
   sort: Sort;

@@ -8,7 +8,7 @@ const LOOP_TIME = 4;
 export type Action = Clip & { facts: ClipFacts };
 
 /** One frame of video. */
-export interface Moment {
+interface Moment {
   clip: Clip | undefined;
   /** Seconds since the clip began. */
   elapsed: number;

@@ -16,7 +16,7 @@ import { letter, type Sheet, writePng } from './sheet.ts';
 import { swarmCamera } from './swarm-camera.ts';
 import { recordVideo } from './video.ts';
 
-export interface Client extends Omit<PageGlobals, 'runJob'> {
+interface Client extends Omit<PageGlobals, 'runJob'> {
   writerFor(output: number): Write;
 }
 

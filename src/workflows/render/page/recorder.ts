@@ -1,7 +1,7 @@
 import type { PictureFormat } from '../job.ts';
 
 /** The frames of a film that go into one file, in rising order. */
-export interface Cut {
+interface Cut {
   frames: number[];
   fps: number;
   /** What the user should know is left out. */

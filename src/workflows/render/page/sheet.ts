@@ -27,7 +27,7 @@ export const PAPER = '#141b24';
 const INK = '#f2f5f9';
 export const FAINT_INK = '#a3b1c2';
 
-export interface Lettering {
+interface Lettering {
   /** In pixels. */
   size: number;
   colour?: string;

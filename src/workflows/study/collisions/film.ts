@@ -30,7 +30,7 @@ const COLORS: Vec3[] = [
   [0.45, 0.2, 0.07],
 ];
 
-export interface Act {
+interface Act {
   label: string;
   law: CollisionLaw;
   box: PixelBox;

@@ -42,7 +42,7 @@ const LINES: Line[] = [
 
 export const LAYOUTS = LINES.map(([layers]) => layers);
 
-export interface Published {
+interface Published {
   velocityError: number;
   positionError: number;
   collisions: number;

@@ -4,7 +4,7 @@ import type { Pass } from '../../../worlds/liquid/pressure/network/network.ts';
 import type { SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
 import type { PressureRecipe } from './recipe.ts';
 
-export type LossSettings = Pick<PressureRecipe['training'], 'loss' | 'obstacleWeight'>;
+type LossSettings = Pick<PressureRecipe['training'], 'loss' | 'obstacleWeight'>;
 
 /** A start with less than this share of the answer's energy in its error is as good as the answer. */
 const ROUNDING = 1e-6;
@@ -35,7 +35,7 @@ function cellWeights({ counts, solid }: SolvedProblem, obstacleWeight: number): 
 }
 
 /** The share of the start's error that a pass leaves, and the slopes of that with respect to the correction. */
-export interface Loss {
+interface Loss {
   share: number;
   slopes: Float32Array;
 }

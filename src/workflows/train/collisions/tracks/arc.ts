@@ -20,7 +20,7 @@ export interface NoisyTrack extends Track {
 }
 
 /** Where an arc is at some time. The variances are those of one coordinate. */
-export interface ArcPoint {
+interface ArcPoint {
   position: Vec3;
   velocity: Vec3;
   positionVariance: number;

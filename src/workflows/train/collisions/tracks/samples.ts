@@ -9,7 +9,7 @@ import { fitRestitution, type Speeds } from './restitution.ts';
 import type { TracksSpec } from './schema.ts';
 import { type Survey, summarise, survey } from './survey.ts';
 
-export interface RecordedSamples {
+interface RecordedSamples {
   /** At least one, and perhaps only one. Spin is not recorded, so it is zero before and after. */
   samples: CollisionSample[];
   dimensions: 2 | 3;

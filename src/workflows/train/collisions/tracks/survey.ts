@@ -16,7 +16,7 @@ export interface Survey {
   metres?: number;
 }
 
-export interface Summary {
+interface Summary {
   noise: number;
   collisions: number;
   ignored: Record<'bounces' | 'tangles' | 'faint', number>;
