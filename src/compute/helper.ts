@@ -1,7 +1,7 @@
 import { type Board, Detail, QUEUE_STRIDE, SPINS, Word } from './board.ts';
 
 /** What a helper thread is given when it starts. */
-export interface Briefing extends Board {
+interface Briefing extends Board {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   names: string[];

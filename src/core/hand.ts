@@ -1,5 +1,5 @@
 // A pointer in a running world. Lengths are in the scene's units.
-import { addScaled, dot, length, scale, subtract, type Vec3 } from './vector.ts';
+import { addScaled, dot, length, scale, subtract, type Vec3, vectorAt } from './vector.ts';
 
 export type Tool = 'stir' | 'drag' | 'push';
 
@@ -58,7 +58,7 @@ export class Hold {
 
   constructor({ press, held = 0, radius }: Hand, positions: Float64Array, fixed: Uint8Array) {
     this.press = press;
-    const at = (id: number): Vec3 => [positions[3 * id], positions[3 * id + 1], positions[3 * id + 2]];
+    const at = (id: number): Vec3 => vectorAt(positions, id);
     const middle = at(held);
     for (let id = 0; id < fixed.length; id++) {
       const away = length(subtract(at(id), middle)) / radius;

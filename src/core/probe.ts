@@ -3,7 +3,7 @@ import type { Hand, Tool } from './hand.ts';
 
 export type Quantity = 'velocity' | 'force' | 'pressure' | 'energy';
 
-export interface Legend {
+interface Legend {
   title: string;
   unit: string;
 }

@@ -6,6 +6,8 @@
  */
 export type Vec3 = [x: number, y: number, z: number];
 
+export type Vec2 = [x: number, y: number];
+
 /** A unit quaternion, in glTF's order. */
 export type Quaternion = [x: number, y: number, z: number, w: number];
 
@@ -20,6 +22,18 @@ export interface Pose {
   position: Vec3;
   rotation: Quaternion;
 }
+
+export const X: Vec3 = [1, 0, 0];
+export const Y: Vec3 = [0, 1, 0];
+export const Z: Vec3 = [0, 0, 1];
+export const AXES = [X, Y, Z];
+
+/** One vector of an array that holds x, y, z for each. */
+export const vectorAt = (values: ArrayLike<number>, index: number): Vec3 => [
+  values[3 * index],
+  values[3 * index + 1],
+  values[3 * index + 2],
+];
 
 /** Builds a vector from a function of the axis. */
 export const byAxis = (component: (axis: number) => number): Vec3 => [component(0), component(1), component(2)];

@@ -1,7 +1,5 @@
 import type { Material, ModelPart } from '../core/take.ts';
-import { cross, length, subtract, unit, type Vec3 } from '../core/vector.ts';
-
-export type Vec2 = [x: number, y: number];
+import { cross, length, subtract, unit, type Vec2, type Vec3 } from '../core/vector.ts';
 
 /** Gathers the vertices and triangles of one part of a model. */
 export class MeshBuilder {

@@ -1,9 +1,13 @@
+import { median } from '../core/numbers.ts';
 import type { TriangleMesh } from '../core/take.ts';
 import { type Bounds, byAxis } from '../core/vector.ts';
 
 export const triangleCount = (mesh: TriangleMesh): number => mesh.indices.length / 3;
 
 export const longestSide = ({ min, max }: Bounds): number => Math.max(...byAxis((axis) => max[axis] - min[axis]));
+
+/** The next corner of the same triangle, where a corner is 3 × the triangle, plus 0, 1 or 2. */
+export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** The box around some points. It is not finite if there are none, or if one of them is not. */
 export function pointBounds(positions: Float32Array): Bounds {
@@ -64,7 +68,7 @@ export function typicalEdge({ positions, indices }: TriangleMesh): number {
   const stride = 3 * Math.ceil(indices.length / 3000);
   const squares: number[] = [];
   for (let i = 0; i < indices.length; i += stride) squares.push(squaredDistance(positions, indices[i], indices[i + 1]));
-  return Math.sqrt(Float64Array.from(squares).sort()[squares.length >> 1] ?? 0);
+  return Math.sqrt(median(squares));
 }
 
 /**

@@ -1,7 +1,7 @@
 import { badInput } from '../core/errors.ts';
 import { toFigures } from '../core/numbers.ts';
 import { quaternionFromEuler } from '../core/trigonometry.ts';
-import { add, length, type Pose, scale, subtract, type Vec3 } from '../core/vector.ts';
+import { length, mix, type Pose, subtract, type Vec3 } from '../core/vector.ts';
 import { type Placement, placementOf, poseOf } from './shape.ts';
 import type { MotionSpec, ShapeSpec } from './shape-schema.ts';
 
@@ -24,8 +24,6 @@ const KEYS_PER_SMOOTH_LEG = 16;
 /** Beyond these, listing the playback keys would take longer than any simulation. */
 const MOST_TURNS_PER_LEG = 10_000;
 const SHORTEST_LOOP_SECONDS = 0.001;
-
-const between = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, scale(subtract(to, from), share));
 
 function isSamePose(first: Placement, last: Placement, size: number): boolean {
   const [p, q] = [quaternionFromEuler(first.angles), quaternionFromEuler(last.angles)];
@@ -97,8 +95,8 @@ export class Motion {
     const elapsed = Math.max(0, (local - from.time) / (to.time - from.time));
     const share = this.smooth ? elapsed * elapsed * (3 - 2 * elapsed) : elapsed;
     return poseOf({
-      position: between(from.position, to.position, share),
-      angles: between(from.angles, to.angles, share),
+      position: mix(from.position, to.position, share),
+      angles: mix(from.angles, to.angles, share),
     });
   }
 

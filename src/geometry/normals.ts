@@ -7,7 +7,7 @@ export interface ShadedMesh extends TriangleMesh {
   normals: Float32Array;
 }
 
-export interface Creases {
+interface Creases {
   /** Faces that meet at an angle with a smaller cosine than this get normals of their own. */
   cosine: number;
   /** A face with no edge longer than this is a coarse piece of a curve, and never makes a crease by its angle. */

@@ -1,4 +1,4 @@
-import type { Vec2 } from './mesh-builder.ts';
+import type { Vec2 } from '../core/vector.ts';
 
 /** The distance from a point to a chain of straight lines in the plane. */
 export function distanceToPath(point: Vec2, path: Vec2[]): number {

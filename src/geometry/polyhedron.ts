@@ -1,8 +1,20 @@
 // Convex solids with a few dozen corners at most, such as boxes and dice.
 import { times } from '../core/numbers.ts';
 import { atan2 } from '../core/trigonometry.ts';
-import { add, addScaled, cross, dot, length, mix, scale, subtract, unit, type Vec3 } from '../core/vector.ts';
-import type { MeshBuilder, Vec2 } from './mesh-builder.ts';
+import {
+  add,
+  addScaled,
+  cross,
+  dot,
+  length,
+  mix,
+  scale,
+  subtract,
+  unit,
+  type Vec2,
+  type Vec3,
+} from '../core/vector.ts';
+import type { MeshBuilder } from './mesh-builder.ts';
 
 export interface Facet {
   /** Of unit length, and outward. */
@@ -13,10 +25,10 @@ export interface Facet {
 
 const FLAT = 1e-9;
 
-export const centroid = (points: Vec3[]): Vec3 => scale(points.reduce(add), 1 / points.length);
+const centroid = (points: Vec3[]): Vec3 => scale(points.reduce(add), 1 / points.length);
 
 /** Sorts items anticlockwise, as seen from the tip of the unit vector `axis`, starting at the first. */
-export function sortAround<Item>(axis: Vec3, items: Item[], offset: (item: Item) => Vec3): Item[] {
+function sortAround<Item>(axis: Vec3, items: Item[], offset: (item: Item) => Vec3): Item[] {
   const across = cross(axis, offset(items[0]));
   const along = cross(across, axis);
   const angle = (item: Item): number => atan2(-dot(offset(item), across), -dot(offset(item), along));

@@ -11,7 +11,7 @@ import {
 } from 'clipper2-ts';
 import { times } from '../core/numbers.ts';
 import { sinCosDegrees } from '../core/trigonometry.ts';
-import type { Vec2 } from './mesh-builder.ts';
+import type { Vec2 } from '../core/vector.ts';
 
 /** A sharp corner is cut off when its tip would move this many times as far as its sides. */
 const MITER_LIMIT = 4;

@@ -1,6 +1,7 @@
+import { NO_MOVE, undo } from '../core/rotation.ts';
 import type { ModelPart } from '../core/take.ts';
 import { quaternionFromEuler, sinCosDegrees } from '../core/trigonometry.ts';
-import { add, type Bounds, byAxis, type Pose, rotate, scale, subtract, type Vec3 } from '../core/vector.ts';
+import { AXES, add, type Bounds, byAxis, type Pose, rotate, scale, subtract, type Vec3 } from '../core/vector.ts';
 import type { ShapeSpec } from './shape-schema.ts';
 
 /** A shape in its own frame, in metres, and where that frame is. Boxes and spheres are centred on their origin. */
@@ -36,14 +37,7 @@ export const poseOf = ({ position, angles }: Placement): Pose => ({
 const around = (centre: Vec3, half: Vec3): Bounds => ({ min: subtract(centre, half), max: add(centre, half) });
 
 /** The world's axes as seen from a frame with this pose: the rows of its rotation matrix. */
-function worldAxes({ rotation: [x, y, z, w] }: Pose): Vec3[] {
-  return [0, 1, 2].map((axis) =>
-    rotate(
-      [-x, -y, -z, w],
-      byAxis((other) => (other === axis ? 1 : 0)),
-    ),
-  );
-}
+const worldAxes = ({ rotation }: Pose): Vec3[] => AXES.map((axis) => rotate(undo(rotation), axis));
 
 function meshBounds(parts: ModelPart[], pose: Pose): Bounds {
   const bounds: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
@@ -89,7 +83,7 @@ export async function buildShape(spec: ShapeSpec, loadModel: (file: string) => P
   const { file, scale: size } = spec.mesh as NonNullable<ShapeSpec['mesh']>;
   const factors: Vec3 = typeof size === 'number' ? [size, size, size] : size;
   const parts = (await loadModel(file)).map((part) => scalePart(part, factors));
-  const bounds = meshBounds(parts, { position: [0, 0, 0], rotation: [0, 0, 0, 1] });
+  const bounds = meshBounds(parts, NO_MOVE);
   return { type: 'mesh', file, parts, pose, bounds };
 }
 

@@ -1,5 +1,5 @@
 import type { TriangleMesh } from '../core/take.ts';
-import { add, applyPose, byAxis, cross, dot, length, type Pose, scale, type Vec3 } from '../core/vector.ts';
+import { add, applyPose, byAxis, cross, dot, length, type Pose, scale, type Vec3, vectorAt } from '../core/vector.ts';
 
 const PIXELS = 256;
 
@@ -22,7 +22,7 @@ export class Silhouette {
     this.axes = [first, cross(direction, first), direction];
     const corners = meshes.flatMap(({ positions, indices }) =>
       Array.from(indices, (vertex) => {
-        const local = byAxis((axis) => positions[3 * vertex + axis]);
+        const local = vectorAt(positions, vertex);
         const point = applyPose(pose, local);
         return byAxis((axis) => dot(this.axes[axis], point));
       }),

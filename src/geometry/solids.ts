@@ -2,8 +2,8 @@
 import { times } from '../core/numbers.ts';
 import type { ModelPart } from '../core/take.ts';
 import { sinCosDegrees } from '../core/trigonometry.ts';
-import { add, byAxis, type Vec3 } from '../core/vector.ts';
-import { MeshBuilder, type Vec2 } from './mesh-builder.ts';
+import { add, byAxis, type Vec2, type Vec3 } from '../core/vector.ts';
+import { MeshBuilder } from './mesh-builder.ts';
 import { addRounded, facetsOf } from './polyhedron.ts';
 
 /** A point on the outline of a turned or moulded shape: how far out, and how high. */

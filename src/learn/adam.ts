@@ -1,7 +1,7 @@
 // Adam (Kingma and Ba 2015), with the gradient's length clipped and decoupled weight decay.
 import { type Packed, pack, unpack } from './packing.ts';
 
-export interface AdamSettings {
+interface AdamSettings {
   /** The share of the mean gradient that is kept at each step. */
   beta1: number;
   /** The same for the mean squared gradient. */

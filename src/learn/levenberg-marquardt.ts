@@ -14,7 +14,7 @@ export interface Objective {
   slopes(outputs: Float64Array): Float64Array;
 }
 
-export interface Problem {
+interface Problem {
   network: Perceptron;
   start: Float64Array;
   training: Objective;

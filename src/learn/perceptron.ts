@@ -3,7 +3,7 @@ import { clamp, sum, times } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import type { LayerFactors } from './normal-equations/jacobian.ts';
 
-export type Layer = Pick<LayerFactors, 'units' | 'fan' | 'first'>;
+type Layer = Pick<LayerFactors, 'units' | 'fan' | 'first'>;
 
 /** A unit's weights start with a length of this × units^(1/inputs). Nguyen and Widrow's 0.7 fits smooth laws worse. */
 const SPREAD = 0.25;

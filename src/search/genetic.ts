@@ -33,7 +33,7 @@ export const geneticStateSchema = z.strictObject({
   kept: z.array(z.strictObject({ genome: z.array(z.number()), fitness: z.number().nullable() })),
 });
 
-export type GeneticState = z.output<typeof geneticStateSchema>;
+type GeneticState = z.output<typeof geneticStateSchema>;
 
 const below = (count: number, random: Random): number => Math.floor(count * random.uniform());
 

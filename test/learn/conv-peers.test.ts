@@ -5,8 +5,8 @@ import { writeOnnx } from '../../src/formats/onnx.ts';
 import { ConvEngine } from '../../src/learn/conv/engine.ts';
 import { biasOffset, endOf, type Filter, FilterBank } from '../../src/learn/conv/filters.ts';
 import { ConvGraph, type Extents } from '../../src/learn/conv/graph.ts';
-import { graphToOnnx } from '../../src/learn/conv/to-onnx.ts';
 import { caseOf, everyOperation, FACTORS, mismatch, runCase } from './conv-cases.ts';
+import { graphToOnnx } from './conv-onnx.ts';
 
 const engine = await ConvEngine.start(1);
 afterAll(() => engine.dispose());

@@ -2,15 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { Bounce, push } from '../../src/engines/spheres/bounce.ts';
-import { Box } from '../../src/engines/spheres/box.ts';
 import { fadeAt, timeOfTravel, travelBy } from '../../src/engines/spheres/drag.ts';
 import { Engine } from '../../src/engines/spheres/engine.ts';
 import { EventQueue } from '../../src/engines/spheres/queue.ts';
 import { Spheres } from '../../src/engines/spheres/spheres.ts';
+import { Box } from './box.ts';
 
 const AXES = [0, 1, 2];
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const boxOf = (size, periodic?) => new Box({ min: [0, 0, 0], max: size }, periodic);
+const boxOf = (size) => new Box({ min: [0, 0, 0], max: size });
 
 function spheresOf(list) {
   const spheres = new Spheres(list.length);
@@ -44,38 +44,28 @@ function gas(seed, size) {
   });
 }
 
-/** The plain twin: before each event it tries every pair, every image and every wall, and then moves everything. */
-function* plainEvents(given, size, periodic, restitution) {
+/** The plain twin: before each event it tries every pair and every wall, and then moves everything. */
+function* plainEvents(given, size, restitution) {
   const balls = structuredClone(given);
-  const images = AXES.reduce(
-    (found, axis) =>
-      found.flatMap((image) => (periodic[axis] ? [-1, 0, 1] : [0]).map((k) => [...image, k * size[axis]])),
-    [[]],
-  );
   for (let now = 0; ; ) {
     let next = { wait: 0.05 };
     for (const [i, a] of balls.entries()) {
-      for (const axis of AXES.filter((axis) => !periodic[axis] && a.velocity[axis] !== 0)) {
+      for (const axis of AXES.filter((axis) => a.velocity[axis] !== 0)) {
         const wait = ((a.velocity[axis] > 0 ? size[axis] - a.radius : a.radius) - a.position[axis]) / a.velocity[axis];
         if (wait < next.wait) next = { wait, i, axis };
       }
-      for (let j = i + 1; j < balls.length; j++)
-        for (const image of images) {
-          const b = balls[j];
-          const r = AXES.map((axis) => b.position[axis] + image[axis] - a.position[axis]);
-          const v = AXES.map((axis) => b.velocity[axis] - a.velocity[axis]);
-          const root = Math.sqrt(dot(r, v) ** 2 - dot(v, v) * (dot(r, r) - (a.radius + b.radius) ** 2));
-          const wait = (-dot(r, v) - root) / dot(v, v);
-          if (dot(r, v) < 0 && wait < next.wait) next = { wait, i, j, v, r: AXES.map((k) => r[k] + v[k] * wait) };
-        }
+      for (let j = i + 1; j < balls.length; j++) {
+        const b = balls[j];
+        const r = AXES.map((axis) => b.position[axis] - a.position[axis]);
+        const v = AXES.map((axis) => b.velocity[axis] - a.velocity[axis]);
+        const root = Math.sqrt(dot(r, v) ** 2 - dot(v, v) * (dot(r, r) - (a.radius + b.radius) ** 2));
+        const wait = (-dot(r, v) - root) / dot(v, v);
+        if (dot(r, v) < 0 && wait < next.wait) next = { wait, i, j, v, r: AXES.map((k) => r[k] + v[k] * wait) };
+      }
     }
     const { wait, i, j, axis, r, v } = next;
     now += wait;
-    for (const { position, velocity } of balls)
-      for (const k of AXES) {
-        position[k] += velocity[k] * wait;
-        if (periodic[k]) position[k] = (position[k] + size[k]) % size[k];
-      }
+    for (const { position, velocity } of balls) for (const k of AXES) position[k] += velocity[k] * wait;
     if (axis !== undefined) balls[i].velocity[axis] *= -1;
     else if (j !== undefined) {
       const change = ((1 + restitution) * dot(r, v)) / dot(r, r) / (balls[i].mass + balls[j].mass);
@@ -89,17 +79,14 @@ function* plainEvents(given, size, periodic, restitution) {
 }
 
 test.each([
-  ['a walled box, by all pairs', [3, 3, 3], [false, false, false], false],
-  ['a walled box, by cells', [4, 3, 3], [false, false, false], true],
-  ['a flat box, by cells', [6, 5, 0], [false, false, false], true],
-  ['a periodic box', [3, 3, 3], [true, true, true], true],
-  ['a periodic box two cells wide', [2, 2, 2], [true, true, true], true],
-  ['a flat channel', [6, 4, 0], [true, false, false], true],
-])('in %s, events are those of the plain twin', (_, size, periodic, cells) => {
+  ['a walled box, by all pairs', [3, 3, 3], false],
+  ['a walled box, by cells', [4, 3, 3], true],
+  ['a flat box, by cells', [6, 5, 0], true],
+])('in %s, events are those of the plain twin', (_, size, cells) => {
   const check = (seed, restitution) => {
     const list = gas(seed, size);
-    const engine = started(list, boxOf(size, periodic), { cells, response: new Bounce(restitution) });
-    const twin = plainEvents(list, size, periodic, restitution);
+    const engine = started(list, boxOf(size), { cells, response: new Bounce(restitution) });
+    const twin = plainEvents(list, size, restitution);
     for (let event = 0; event < 50; event++) {
       const { now, i, j, velocity } = twin.next().value;
       expect(engine.advance(Infinity)).toBe(true);
@@ -110,34 +97,6 @@ test.each([
     }
   };
   fc.assert(fc.property(fc.nat(), fc.constantFrom(1, 0.7), check), { seed: 1, numRuns: 3 });
-});
-
-test.each([
-  [0.3, 3.97],
-  [0.45, 9.38],
-])('at packing %d the pressure is that of Carnahan and Starling', (packing, expected) => {
-  const [cells, random] = [5, new Random(1)];
-  const basis = [
-    [0, 0, 0],
-    [0.5, 0.5, 0],
-    [0.5, 0, 0.5],
-    [0, 0.5, 0.5],
-  ];
-  const radius = Math.cbrt((3 * packing) / (16 * Math.PI));
-  const velocities = Array.from({ length: 2 * cells ** 3 }, () => AXES.map(() => random.normal()));
-  const list = Array.from({ length: 4 * cells ** 3 }, (_, n) => ({
-    position: AXES.map((axis) => (Math.floor((n >> 2) / cells ** axis) % cells) + basis[n % 4][axis] + 0.25),
-    velocity: velocities[n >> 1].map((part) => (n % 2 ? -part : part)),
-    radius,
-  }));
-  const engine = started(list, boxOf([cells, cells, cells], [true, true, true]));
-  const twiceEnergy = list.reduce((sum, { velocity }) => sum + dot(velocity, velocity), 0);
-  for (let event = 0; event < 60_000; event++) engine.advance(Infinity);
-  const melted = engine.spheres.now;
-  let virial = 0;
-  for (let event = 0; event < 60_000 && engine.advance(Infinity); event++)
-    virial += 2 * radius * engine.contact.impulse;
-  expect((1 + virial / (twiceEnergy * (engine.spheres.now - melted))) / expected).toBeCloseTo(1, 1.5);
 });
 
 test.each([3, 31, 314, 3141, 31415])("Galperin's blocks collide %d times", (expected) => {

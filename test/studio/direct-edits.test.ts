@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Vec2 } from '../../src/engines/spheres/arena.ts';
+import type { Vec2 } from '../../src/core/vector.ts';
 import { inspect } from '../../src/index.node.ts';
 import { changesBetween } from '../../src/studio/direct/changes.ts';
 import { type Grammar, rephrased, verbOf } from '../../src/studio/direct/goals/grammar.ts';

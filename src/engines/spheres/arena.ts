@@ -1,9 +1,7 @@
-import type { Bounds } from '../../core/vector.ts';
+import type { Bounds, Vec2 } from '../../core/vector.ts';
 import type { Boundary, Soonest } from './boundary.ts';
 import { type Contact, ROUNDING_SQUARED } from './contact.ts';
 import type { Spheres } from './spheres.ts';
-
-export type Vec2 = [x: number, y: number];
 
 export interface Disc {
   position: Vec2;
@@ -39,7 +37,6 @@ function boundsOf(rim: Rim): Bounds {
  */
 export class Arena implements Boundary {
   readonly bounds: Bounds;
-  readonly periodic = [false, false, false];
   readonly features: number;
   readonly firstSink: number;
   readonly firstPost: number;

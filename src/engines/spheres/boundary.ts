@@ -18,8 +18,6 @@ export class Soonest {
 export interface Boundary {
   /** Holds every centre. It has no depth in two dimensions. */
   readonly bounds: Bounds;
-  /** For each axis, whether a sphere that leaves `bounds` comes back in at the other side. */
-  readonly periodic: readonly boolean[];
   readonly features: number;
   /** Offers the wait until each feature that a sphere will meet, in order. Its stored position is up to date. */
   predict(spheres: Spheres, ball: number, soonest: Soonest): void;

@@ -11,8 +11,6 @@ const CELLS_PER_SPHERE = 2;
 export class Cells {
   /** For each axis. */
   readonly counts = Int32Array.of(1, 1, 1);
-  /** For each axis: its length if it is periodic, and otherwise 0. */
-  readonly period = new Float64Array(3);
   /** The first sphere of each cell, with x running fastest. */
   readonly head: Int32Array;
   readonly next: Int32Array;
@@ -23,18 +21,15 @@ export class Cells {
   private readonly width = new Float64Array(3);
   private readonly spheres: Spheres;
 
-  constructor(spheres: Spheres, { bounds, periodic }: Boundary) {
+  constructor(spheres: Spheres, { bounds }: Boundary) {
     const lengths = bounds.max.map((end, axis) => end - bounds.min[axis]);
     const diameter = 2 * spheres.radius.reduce((a, b) => Math.max(a, b), 0);
-    if (lengths.some((length, axis) => periodic[axis] && length > 0 && length <= 2 * diameter))
-      throw new RangeError('A periodic box must be more than twice as wide as its largest sphere.');
     const countsFor = (side: number): number[] => lengths.map((length) => Math.max(1, Math.floor(length / side)));
     const cellsFor = (side: number): number => countsFor(side).reduce((a, b) => a * b);
     let side = Math.max(diameter, Math.max(...lengths) / (CELLS_PER_SPHERE * spheres.count + 1));
     while (cellsFor(side) > CELLS_PER_SPHERE * spheres.count + 1) side *= 1.05;
     this.counts.set(countsFor(side));
     this.width.set(lengths.map((length, axis) => length / this.counts[axis]));
-    this.period.set(lengths.map((length, axis) => (periodic[axis] ? length : 0)));
     this.origin = Float64Array.from(bounds.min);
     this.head = new Int32Array(cellsFor(side));
     this.next = new Int32Array(spheres.count);
@@ -43,15 +38,13 @@ export class Cells {
     this.spheres = spheres;
   }
 
-  /** Sorts every sphere into its cell, wrapping any that lie outside a periodic box. */
+  /** Sorts every sphere into its cell. */
   fill(): void {
     const { position, gone, count } = this.spheres;
     this.head.fill(NONE);
     for (let ball = 0; ball < count; ball++) {
       if (gone[ball]) continue;
       for (let axis = 0, at = 3 * ball; axis < 3; axis++, at++) {
-        const period = this.period[axis];
-        if (period > 0) position[at] -= period * Math.floor((position[at] - this.origin[axis]) / period);
         const cell = Math.floor((position[at] - this.origin[axis]) / (this.width[axis] || 1));
         this.home[at] = Math.max(0, Math.min(this.counts[axis] - 1, cell));
       }
@@ -65,29 +58,17 @@ export class Cells {
     for (let axis = 0, at = 3 * ball; axis < 3; axis++, at++) {
       if (velocity[at] === 0) continue;
       const face = this.home[at] + (velocity[at] > 0 ? 1 : 0);
-      if (this.period[axis] === 0 && (face === 0 || face === this.counts[axis])) continue;
+      if (face === 0 || face === this.counts[axis]) continue;
       soonest.offer((this.origin[axis] + face * this.width[axis] - position[at]) / velocity[at], first + axis);
     }
   }
 
   /** Moves a sphere to the next cell on its way along an axis. */
   cross(ball: number, axis: number): void {
-    const { position, velocity } = this.spheres;
     const at = 3 * ball + axis;
-    const step = velocity[at] > 0 ? 1 : -1;
     this.unlink(ball);
-    this.home[at] += step;
-    if (this.home[at] < 0 || this.home[at] === this.counts[axis]) {
-      this.home[at] -= step * this.counts[axis];
-      position[at] -= step * this.period[axis];
-    }
+    this.home[at] += this.spheres.velocity[at] > 0 ? 1 : -1;
     this.link(ball);
-  }
-
-  /** An offset along an axis, to the nearest periodic image. */
-  nearest(offset: number, axis: number): number {
-    const period = this.period[axis];
-    return period === 0 ? offset : offset - period * Math.round(offset / period);
   }
 
   unlink(ball: number): void {

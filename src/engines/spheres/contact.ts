@@ -1,7 +1,7 @@
 import type { Spheres } from './spheres.ts';
 
 /** Two spheres meet, or one meets a wall, leaves through a sink, comes to rest, or is wedged so that time cannot go on. */
-export type EventType = 'ball' | 'wall' | 'sink' | 'stop' | 'jam';
+type EventType = 'ball' | 'wall' | 'sink' | 'stop' | 'jam';
 
 /** The latest event. An engine has one, and writes over it. */
 export class Contact {

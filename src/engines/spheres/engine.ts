@@ -10,14 +10,14 @@ import { PairFinder } from './pairs.ts';
 import { EventQueue } from './queue.ts';
 import type { Spheres } from './spheres.ts';
 
-export interface EngineOptions {
+interface EngineOptions {
   /** Default: elastic. */
   response?: Response;
   /** The rate at which velocities decay, in 1/s. With it, every time here is the travel of `drag.ts`. */
   drag?: number;
   /** With drag, a sphere stops when it has slowed to this. */
   restSpeed?: number;
-  /** Whether to look for pairs in a grid. Default: for many spheres. A periodic boundary always has one. */
+  /** Whether to look for pairs in a grid. Default: for many spheres. */
   cells?: boolean;
   /** A sphere that has this many hits without moving is jammed. */
   patience?: number;
@@ -39,7 +39,7 @@ const CROWDED = 24;
  * the other sphere.
  *
  * @example
- * const engine = new Engine(spheres, new Box(bounds));
+ * const engine = new Engine(spheres, boundary);
  * engine.start();
  * while (engine.advance(10)) virial += engine.contact.impulse;
  */
@@ -76,8 +76,7 @@ export class Engine {
     this.drag = options.drag ?? 0;
     this.restSpeed = options.restSpeed ?? 1e-3;
     this.patience = options.patience ?? 1e7;
-    const gridded = boundary.periodic.includes(true) || (options.cells ?? count > FEW);
-    this.cells = gridded ? new Cells(spheres, boundary) : undefined;
+    this.cells = (options.cells ?? count > FEW) ? new Cells(spheres, boundary) : undefined;
     this.pairs = options.pairs ?? new PairFinder(spheres, this.cells);
     this.queue = new EventQueue(count);
     this.target = new Int32Array(count);
@@ -132,7 +131,7 @@ export class Engine {
   }
 
   private meetBall(owner: number, partner: number): void {
-    const { spheres, contact, cells } = this;
+    const { spheres, contact } = this;
     const { position } = spheres;
     const ball = Math.min(owner, partner);
     const other = Math.max(owner, partner);
@@ -140,8 +139,7 @@ export class Engine {
     const x = position[3 * other] - position[3 * ball];
     const y = position[3 * other + 1] - position[3 * ball + 1];
     const z = position[3 * other + 2] - position[3 * ball + 2];
-    if (cells) contact.aim(cells.nearest(x, 0), cells.nearest(y, 1), cells.nearest(z, 2));
-    else contact.aim(x, y, z);
+    contact.aim(x, y, z);
     contact.type = 'ball';
     contact.ball = ball;
     contact.other = other;

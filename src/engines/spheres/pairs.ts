@@ -9,8 +9,6 @@ export class PairFinder {
   wait = Infinity;
   private readonly spheres: Spheres;
   private readonly cells: Cells | undefined;
-  /** Where the given sphere is, or its periodic image. */
-  private readonly from = new Float64Array(3);
   /** Links all the spheres into one list, for when there are no cells. */
   private readonly everyone: Int32Array;
 
@@ -25,49 +23,25 @@ export class PairFinder {
     this.partner = NONE;
     this.wait = Infinity;
     if (this.cells) this.searchCells(ball, this.cells);
-    else {
-      const { position } = this.spheres;
-      const { from, everyone } = this;
-      from[0] = position[3 * ball];
-      from[1] = position[3 * ball + 1];
-      from[2] = position[3 * ball + 2];
-      this.scan(ball, 0, everyone);
-    }
+    else this.scan(ball, 0, this.everyone);
   }
 
-  private searchCells(ball: number, cells: Cells): void {
-    const { counts, head, next } = cells;
-    for (let dz = -1; dz <= 1; dz++) {
-      const z = this.neighbour(cells, ball, 2, dz);
-      for (let dy = -1; dy <= 1 && z !== NONE; dy++) {
-        const y = this.neighbour(cells, ball, 1, dy);
-        for (let dx = -1; dx <= 1 && y !== NONE; dx++) {
-          const x = this.neighbour(cells, ball, 0, dx);
-          if (x === NONE) continue;
+  private searchCells(ball: number, { counts, head, next, home }: Cells): void {
+    const at = 3 * ball;
+    for (let z = Math.max(0, home[at + 2] - 1); z <= home[at + 2] + 1 && z < counts[2]; z++)
+      for (let y = Math.max(0, home[at + 1] - 1); y <= home[at + 1] + 1 && y < counts[1]; y++)
+        for (let x = Math.max(0, home[at] - 1); x <= home[at] + 1 && x < counts[0]; x++) {
           const first = head[x + counts[0] * (y + counts[1] * z)];
           if (first !== NONE) this.scan(ball, first, next);
         }
-      }
-    }
-  }
-
-  /** The cell a step along an axis from a sphere's own, if there is one. Sets `from` to the image that is beside it. */
-  private neighbour({ home, counts, period }: Cells, ball: number, axis: number, step: number): number {
-    const cell = home[3 * ball + axis] + step;
-    this.from[axis] = this.spheres.position[3 * ball + axis];
-    if (cell >= 0 && cell < counts[axis]) return cell;
-    if (period[axis] === 0) return NONE;
-    this.from[axis] -= step * period[axis];
-    return cell - step * counts[axis];
   }
 
   /** Tries a linked list of spheres. */
   private scan(ball: number, first: number, next: Int32Array): void {
-    const { spheres, from } = this;
-    const { position, velocity, clock, radius, gone, now } = spheres;
-    const x = from[0];
-    const y = from[1];
-    const z = from[2];
+    const { position, velocity, clock, radius, gone, now } = this.spheres;
+    const x = position[3 * ball];
+    const y = position[3 * ball + 1];
+    const z = position[3 * ball + 2];
     const ownX = velocity[3 * ball];
     const ownY = velocity[3 * ball + 1];
     const ownZ = velocity[3 * ball + 2];

@@ -16,7 +16,7 @@ import { restoreVolume } from './restore-volume.ts';
 import { thin } from './thin.ts';
 
 /** What a mesh with normals costs in the file that it goes to. */
-export type MeshCost = (vertices: number, indices: number) => number;
+type MeshCost = (vertices: number, indices: number) => number;
 
 /** An error that cannot be seen: the smaller of these shares of the mesh's typical edge and of the scene's size. */
 const UNSEEN = { ofEdge: 0.02, ofScene: 2e-4 };

@@ -6,7 +6,7 @@ import { squaredDistance } from '../mesh-measure.ts';
 const MOST_TRIANGLES = 20;
 
 /** Small pieces, one after another in the order in which they came. */
-export interface Droplets extends TriangleMesh {
+interface Droplets extends TriangleMesh {
   /** Entry k is how many indices the first k droplets have. */
   indexEnds: number[];
   /** Entry k is how many vertices the first k droplets have. */

@@ -7,7 +7,7 @@ import { unitNormals } from '../normals.ts';
 const CLOSE_ENOUGH = 2e-4;
 const MOST_STEPS = 6;
 
-export interface Room {
+interface Room {
   /** From `wallMasks`. A vertex on a wall slides along it. */
   walls: Uint8Array;
   /** No vertex leaves this box. */

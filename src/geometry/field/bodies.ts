@@ -1,4 +1,4 @@
-import { add, byAxis, dot, length, scale, subtract, type Vec3 } from '../../core/vector.ts';
+import { add, dot, length, scale, subtract, type Vec3, vectorAt } from '../../core/vector.ts';
 import { windingInside } from './inside.ts';
 import { areaVector, boundsOf, cellAt, joinTriangles, markedCorners, type Triangles } from './lattice.ts';
 import { edgeLength, findSurfaces, type RimEdge } from './topology.ts';
@@ -33,7 +33,7 @@ const LARGEST_BASE = 0.6;
 const MOST_NECKS = 6;
 
 function describeOpening({ points, corners }: WeldedMesh, rim: RimEdge[]): Opening {
-  const point = (vertex: number): Vec3 => byAxis((axis) => points[3 * vertex + axis]);
+  const point = (vertex: number): Vec3 => vectorAt(points, vertex);
   let perimeter = 0;
   let freeLength = 0;
   let moment: Vec3 = [0, 0, 0];

@@ -1,6 +1,9 @@
 // Side s of a mesh runs from corner s to the next corner of the same triangle.
+
 import { length } from '../../core/vector.ts';
-import { areaVector, TripleIndex } from './lattice.ts';
+import { nextCorner } from '../mesh-measure.ts';
+import { TripleIndex } from '../triple-index.ts';
+import { areaVector } from './lattice.ts';
 import type { WeldedMesh } from './weld.ts';
 
 /** An edge along which a surface ends, directed as its triangle runs. */
@@ -13,7 +16,7 @@ export interface RimEdge {
 }
 
 /** Triangles that hang together and wind the same way, and the closed loops in which they end. */
-export interface Surface {
+interface Surface {
   faces: number[];
   rims: RimEdge[][];
 }
@@ -26,8 +29,6 @@ interface Edges {
   /** For each edge, its sides XORed together: on an edge with two, each gives the other. */
   sides: Int32Array;
 }
-
-const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 function findEdges(corners: Int32Array): Edges {
   const index = new TripleIndex(corners.length);

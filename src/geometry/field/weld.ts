@@ -1,6 +1,7 @@
 import type { TriangleMesh } from '../../core/take.ts';
 import { length, subtract, type Vec3 } from '../../core/vector.ts';
-import { boundsOf, type Triangles, TripleIndex } from './lattice.ts';
+import { TripleIndex } from '../triple-index.ts';
+import { boundsOf, type Triangles } from './lattice.ts';
 
 /** A mesh in lattice units in which no two vertices coincide and no triangle is there twice. */
 export interface WeldedMesh {

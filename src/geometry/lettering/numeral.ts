@@ -1,7 +1,8 @@
 // Numerals as a round pen draws them. The pen's path is 1 high and centred on the origin, with y up.
+
 import { times } from '../../core/numbers.ts';
 import { sinCosDegrees } from '../../core/trigonometry.ts';
-import type { Vec2 } from '../mesh-builder.ts';
+import type { Vec2 } from '../../core/vector.ts';
 import { distanceToPath } from '../path.ts';
 
 /** The distance from a point to the edge of some ink: negative inside it. Far from the ink it need only be large. */

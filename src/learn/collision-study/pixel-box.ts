@@ -10,7 +10,7 @@ export const RADIUS = 20;
 const TOP_SPEED = 8;
 const CONTACT = 2 * RADIUS - 2;
 
-export interface BoxSize {
+interface BoxSize {
   side: number;
   discs: number;
 }

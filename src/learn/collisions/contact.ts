@@ -39,7 +39,7 @@ const inputsOf = (design: ContactDesign, frames: readonly ContactFrame[]): Float
     1,
   );
 
-export const observationsOf = (outline: Outline, samples: readonly CollisionSample[]): Observation[] =>
+const observationsOf = (outline: Outline, samples: readonly CollisionSample[]): Observation[] =>
   samples.map((sample) => {
     const frame = frameOf(sample, outline);
     return { frame, seen: observe(sample, frame) };

@@ -5,7 +5,7 @@ import { clamp, least, most } from '../../core/numbers.ts';
 export const FORMULATIONS = ['contact', 'world'] as const;
 export type Formulation = (typeof FORMULATIONS)[number];
 
-export const MOST_UNITS = 64;
+const MOST_UNITS = 64;
 
 export const layersSchema = z.array(z.int().min(1).max(MOST_UNITS)).min(1).max(2);
 

@@ -3,7 +3,7 @@ import { mean } from '../../core/numbers.ts';
 import { distance } from '../../core/vector.ts';
 import type { CollisionLaw, CollisionSample, Parting } from './sample.ts';
 
-export interface CollisionErrors {
+interface CollisionErrors {
   /** How far the two velocities are from the true ones, on average. */
   velocity: number;
   /** The same for the positions, which differ only by the shift. */

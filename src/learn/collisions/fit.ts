@@ -50,7 +50,7 @@ export const objectiveOf = (design: CollisionDesign, samples: readonly Collision
   design.formulation === 'contact' ? contactObjective(design, samples) : worldObjective(design, samples);
 
 /** One fit, an epoch at a time. */
-export class CollisionFit {
+class CollisionFit {
   private readonly plan: FitPlan;
   private readonly design: CollisionDesign;
   private readonly descent: LevenbergMarquardt;

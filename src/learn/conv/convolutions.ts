@@ -11,7 +11,7 @@ export interface Sweep {
   weights: number;
 }
 
-export interface Convolution {
+interface Convolution {
   forward: Sweep;
   /** For each input that has a gradient. */
   backward: (Sweep & { input: Field })[];

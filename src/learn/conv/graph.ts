@@ -6,7 +6,7 @@ export type Field = number;
 /** Cells along x, y and z. */
 export type Extents = readonly [number, number, number];
 
-export type Operation =
+type Operation =
   | { op: 'input'; name: string }
   | { op: 'conv'; filter: Filter; relu: boolean }
   | { op: 'scale'; factor: number | string }
@@ -23,7 +23,7 @@ export type Node = Operation & {
   learned: boolean;
 };
 
-export interface Masking {
+interface Masking {
   /** A field of one channel that depends on no weight. The result is zero wherever it is, and costs nothing there. */
   mask?: Field;
 }

@@ -7,7 +7,7 @@ import { Layout } from './layout.ts';
 import { type Factors, Passes } from './passes.ts';
 
 /** A field in place. Cell (i, j, k) of channel c is `floats[i + row·j + slab·k + channel·c]`. Write only to cells. */
-export interface FieldView {
+interface FieldView {
   floats: Float32Array;
   nx: number;
   ny: number;

@@ -1,4 +1,4 @@
-import { OnnxGraph, type Shape } from '../onnx-graph.ts';
+import type { OnnxGraph, Shape } from '../onnx-graph.ts';
 import { biasOffset, endOf, type Filter } from './filters.ts';
 import type { ConvGraph, Field, Node } from './graph.ts';
 
@@ -25,24 +25,6 @@ export function appendToOnnx(
 ): Record<string, string> {
   const translator = new Translator(onnx, graph.nodes, weights, given);
   return Object.fromEntries(graph.outputs.map(({ name, field }) => [name, translator.translate(field)]));
-}
-
-/** A graph as a whole model, which takes each input and named factor by its name. `meanings` describes them. */
-export function graphToOnnx(graph: ConvGraph, weights: Float32Array, meanings: Record<string, string> = {}): OnnxGraph {
-  const onnx = new OnnxGraph();
-  const given: Record<string, string> = {};
-  const declare = (name: string, shape: Shape): void => {
-    given[name] ??= onnx.input(name, shape, meanings[name] ?? name);
-  };
-  for (const node of graph.nodes)
-    if (node.op === 'input') declare(node.name, fieldShape(node.channels, node.level));
-    else if (node.op === 'scale' && typeof node.factor === 'string') declare(node.factor, [1]);
-  const values = appendToOnnx(onnx, graph, weights, given);
-  for (const { name, field } of graph.outputs) {
-    const { channels, level } = graph.nodes[field];
-    onnx.output(name, values[name], fieldShape(channels, level), meanings[name] ?? name);
-  }
-  return onnx;
 }
 
 class Translator {

@@ -4,7 +4,7 @@ import { type Jacobian, multiply, multiplyTransposed } from './jacobian.ts';
 import { BINARIES, type Kernels } from './kernels.generated.ts';
 
 /** Gives the step d that makes |r + J d|² + `damping` |d − `centre`|² least. It is NaN if `damping` is too small. */
-export type DampedSolve = (damping: number, centre: Float64Array) => Float64Array;
+type DampedSolve = (damping: number, centre: Float64Array) => Float64Array;
 
 /** Solves damped least-squares problems, on one thread. Any number of fits may share one. */
 export class NormalEquations {

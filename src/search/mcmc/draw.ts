@@ -38,7 +38,7 @@ export interface Draw {
 export const RULED_OUT = 1e200;
 
 /** The value of a site that a simulation asks for. */
-export type Supply = (name: string, isUniform: boolean) => number;
+type Supply = (name: string, isUniform: boolean) => number;
 
 export function fromPrior(random: Random, isUniform: boolean): number {
   if (isUniform) return random.uniform();

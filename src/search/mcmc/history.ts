@@ -1,5 +1,5 @@
 /** The search after one round. */
-export interface TracePoint {
+interface TracePoint {
   simulations: number;
   /** The least total miss so far. */
   closest: number;

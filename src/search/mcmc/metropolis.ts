@@ -3,7 +3,7 @@
 import { log } from '../../core/exponential.ts';
 import type { Random } from '../../core/random.ts';
 
-export interface Costed {
+interface Costed {
   cost: number;
 }
 

@@ -31,9 +31,6 @@ export interface Swept {
   accepted: number;
 }
 
-/** Gives the results in order. */
-export type RunSweeps = (sweeps: Sweep[]) => Promise<Swept[]>;
-
 function start(simulator: Simulator, from: 'prior' | 'unvaried', random: Random): Draw {
   if (from === 'prior') return simulate(simulator, (_, isUniform) => fromPrior(random, isUniform));
   return simulate(simulator, (_, isUniform) => (isUniform ? 0.5 : 0));

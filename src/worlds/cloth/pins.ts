@@ -16,10 +16,11 @@ import {
 } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { distanceField } from '../../geometry/distance-field.ts';
+import { nextCorner } from '../../geometry/mesh-measure.ts';
 import { loadShape, motionOf, type Trajectory } from '../../geometry/obstacles.ts';
 import type { Shape } from '../../geometry/shape.ts';
 import type { Fabric } from './fabric/fabric.ts';
-import { cornersByEdge, nextCorner } from './fabric/weld.ts';
+import { cornersByEdge } from './fabric/weld.ts';
 import { type Obstacle, obstacleNamed } from './obstacles.ts';
 import type { ClothScene, PinGroupSpec, PinName } from './schema.ts';
 

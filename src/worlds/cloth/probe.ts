@@ -1,6 +1,6 @@
 import { type Hand, Hold, pullOn } from '../../core/hand.ts';
 import type { Probe, ProbeFacts, Readings } from '../../core/probe.ts';
-import { byAxis, cross, distance, dot, length, subtract, type Vec3 } from '../../core/vector.ts';
+import { byAxis, cross, distance, dot, length, subtract, vectorAt } from '../../core/vector.ts';
 import type { Fabric } from './fabric/fabric.ts';
 import type { Setting } from './setting.ts';
 import type { Solver } from './solver/solver.ts';
@@ -10,8 +10,6 @@ import type { ClothWorld } from './world.ts';
 const TOP_SPEED = 2;
 /** How soon a held vertex would reach the hand, in seconds, if it had no cloth to draw after it. */
 const REACH = 0.015;
-
-const vectorAt = (values: ArrayLike<number>, vertex: number): Vec3 => byAxis((axis) => values[3 * vertex + axis]);
 
 /** The area whose air acts on each vertex: a third of each of its triangles. On a sheet that differs from its mass's. */
 function sailsOf({ points, faces, areas, strands }: Fabric): number[] {

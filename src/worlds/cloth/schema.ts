@@ -47,7 +47,7 @@ const strand = z
   })
   .refine(({ points, grow }) => !points !== !grow, { error: 'needs exactly one of "points" and "grow".' });
 
-export const PIN_NAMES = [
+const PIN_NAMES = [
   'none',
   'left',
   'right',

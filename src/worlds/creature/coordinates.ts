@@ -1,6 +1,5 @@
 // From the body's coordinates, in which every creature is of one size, back to the file's and to real units.
-import { applyPose, rotate, scale, type Vec3 } from '../../core/vector.ts';
-import { Z } from './body/body.ts';
+import { applyPose, rotate, scale, type Vec3, Z } from '../../core/vector.ts';
 import type { Creature } from './body/creature.ts';
 
 export const metersPerUnit = ({ body, unit }: Creature): number => body.metres / unit;

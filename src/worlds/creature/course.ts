@@ -1,7 +1,6 @@
 import { aboutAxis } from '../../core/rotation.ts';
 import { cos, sin } from '../../core/trigonometry.ts';
-import type { Pose } from '../../core/vector.ts';
-import { Y } from './body/body.ts';
+import { type Pose, Y } from '../../core/vector.ts';
 
 /** The path that a creature is meant to follow: from the origin along +Z, curving to its left. */
 export interface Course {

@@ -1,6 +1,6 @@
 import { aboutAxis, undo } from '../../core/rotation.ts';
-import { add, cross, length, multiply, rotate, scale, subtract, type Vec3 } from '../../core/vector.ts';
-import { WEIGHT, Y } from './body/body.ts';
+import { add, cross, length, multiply, rotate, scale, subtract, type Vec3, Y } from '../../core/vector.ts';
+import { WEIGHT } from './body/body.ts';
 import type { Controller } from './control/controller.ts';
 import { controllerOf, type Exercise } from './exercise.ts';
 import type { Genes } from './genes.ts';

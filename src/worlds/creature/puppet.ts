@@ -6,7 +6,7 @@ import type { Posture } from './body/posture.ts';
 import { type Layout, type ModelOptions, modelOf, padName } from './model.ts';
 
 /** How fast each part of a posture changes. */
-export interface Rates {
+interface Rates {
   velocity: Vec3;
   spin: Vec3;
   angles: number[];

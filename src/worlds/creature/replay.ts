@@ -1,6 +1,5 @@
 import { aboutAxis } from '../../core/rotation.ts';
-import { dot, rotate } from '../../core/vector.ts';
-import { Y, Z } from './body/body.ts';
+import { dot, rotate, Y, Z } from '../../core/vector.ts';
 import { mixPostures, type Posture } from './body/posture.ts';
 import type { Performance } from './performance.ts';
 

@@ -13,8 +13,9 @@ import {
   scale,
   subtract,
   type Vec3,
+  Y,
 } from '../../core/vector.ts';
-import { GRAVITY, Y } from './body/body.ts';
+import { GRAVITY } from './body/body.ts';
 import { footOf } from './body/reach.ts';
 import { headingError } from './control/heading.ts';
 import type { Exercise } from './exercise.ts';

@@ -7,7 +7,7 @@ const GHOST_PLANES = 2;
 const STAGGER = 320;
 
 /** Entries from (i0, j0, k0) up to i1 and j1, in `planes` planes: the parameters of a kernel that works on a part. */
-export type Part = { planes: number; corners: [i0: number, j0: number, k0: number, i1: number, j1: number] };
+type Part = { planes: number; corners: [i0: number, j0: number, k0: number, i1: number, j1: number] };
 
 /** The layout of fields that kernels/structs.ts describes. Strides are in bytes. */
 export class Block {

@@ -4,6 +4,7 @@ import { badInput } from '../../core/errors.ts';
 import { brief } from '../../core/numbers.ts';
 import { type Bounds, intersection, length, subtract } from '../../core/vector.ts';
 import type { WorldContext } from '../../core/world.ts';
+import { longestSide } from '../../geometry/mesh-measure.ts';
 import { loadObstacles, loadShape, type Obstacle as SceneObstacle } from '../../geometry/obstacles.ts';
 import { type Shape, worldBounds } from '../../geometry/shape.ts';
 import type { ShapeSpec } from '../../geometry/shape-schema.ts';
@@ -45,7 +46,7 @@ const UNITS = [
 function checkScale(item: Item<ShapeSpec>, scene: LiquidScene, tank: Tank, warn: WorldContext['warn']): void {
   const { mesh } = item.spec;
   if (!mesh) return;
-  const long = Math.max(...subtract(item.shape.bounds.max, item.shape.bounds.min));
+  const long = longestSide(item.shape.bounds);
   const tankLong = Math.max(...scene.size);
   const sizes = `${mesh.file} is ${brief(long)} m long and the tank is ${brief(tankLong)} m.`;
   if (long < tank.cell) warn(`${item.place}.mesh: ${sizes} That is less than one cell. Raise its "scale".`);

@@ -1,8 +1,8 @@
 import { badInput } from '../../core/errors.ts';
+import { extentOf } from './arrays.ts';
 import type { Assembly } from './assemble.ts';
 import { forNearPairs } from './near-pairs.ts';
 import { Separation } from './periodic.ts';
-import { extentOf } from './start/group.ts';
 
 /** Says why the energy at the start is not finite. Nearly always, two particles are in one place. */
 export function refuseInfiniteStart({ start: { system, nameOf } }: Assembly): never {

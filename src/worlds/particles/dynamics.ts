@@ -4,7 +4,7 @@ import type { ActingForce } from './forces/acting.ts';
 import type { Mover, System } from './system.ts';
 
 /** Called with the kinetic energy before the particles move by `dt`. It throws if they must not. */
-export type DriftCheck = (kinetic: number, dt: number) => void;
+type DriftCheck = (kinetic: number, dt: number) => void;
 
 /**
  * The system as the built-in integrators see it. It works out the forces only when the particles have moved. Kicks

@@ -1,9 +1,22 @@
 // Where the action is.
+
 import { times } from '../../core/numbers.ts';
-import { add, type Bounds, byAxis, distance, dot, subtract, union, type Vec3, widen } from '../../core/vector.ts';
+import {
+  add,
+  type Bounds,
+  byAxis,
+  distance,
+  dot,
+  subtract,
+  union,
+  type Vec3,
+  vectorAt,
+  widen,
+} from '../../core/vector.ts';
+import { longestSide } from '../../geometry/mesh-measure.ts';
+import { massMean, rangeOf } from './arrays.ts';
 import { findForce } from './forces/schema.ts';
 import type { ParticlesScene } from './schema.ts';
-import { massMean, rangeOf, vectorAt } from './start/group.ts';
 import type { Cell, System } from './system.ts';
 
 const SAMPLE = 2048;
@@ -13,8 +26,6 @@ const STRAYS = 0.03;
 const MARGIN = 0.2;
 /** A body that gravity cannot hold is let go at this many times the size of the start. */
 const ESCAPE_REACH = 2;
-
-const sizeOf = ({ min, max }: Bounds): number => Math.max(...subtract(max, min));
 
 /** The box round most of the points. */
 export function bulkOf(positions: Float64Array, keeps: (particle: number) => boolean = () => true): Bounds {
@@ -28,7 +39,7 @@ export function bulkOf(positions: Float64Array, keeps: (particle: number) => boo
     min: byAxis((axis) => sorted[axis][strays]),
     max: byAxis((axis) => sorted[axis][kept.length - 1 - strays]),
   };
-  const { min, max } = widen(core, MARGIN * sizeOf(core));
+  const { min, max } = widen(core, MARGIN * longestSide(core));
   const ranges = sorted.map((values, axis) => rangeOf(values.filter((at) => at >= min[axis] && at <= max[axis])));
   return { min: byAxis((axis) => ranges[axis][0]), max: byAxis((axis) => ranges[axis][1]) };
 }
@@ -51,7 +62,7 @@ function boundsOfCell({ origin, vectors }: Cell, dimensions: 2 | 3): Bounds {
 export function framerOf(scene: ParticlesScene, system: System, radius: number): (shown: Float64Array) => Bounds {
   const { cell, dimensions, positions, velocities, masses } = system;
   const pull = (findForce(scene.forces, 'gravity')?.constant ?? 0) * masses.reduce((total, mass) => total + mass, 0);
-  const reach = ESCAPE_REACH * sizeOf(bulkOf(positions));
+  const reach = ESCAPE_REACH * longestSide(bulkOf(positions));
   const holder = (): ((particle: number) => boolean) => {
     const [center, drift] = [massMean(positions, masses), massMean(velocities, masses)];
     return (particle) => {

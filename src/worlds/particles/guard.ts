@@ -1,12 +1,12 @@
 import { GambolError } from '../../core/errors.ts';
 import type { Keeper } from '../../core/keeper.ts';
 import { brief, sum, toFigures } from '../../core/numbers.ts';
-import { dot, length, unit, type Vec3 } from '../../core/vector.ts';
+import { dot, length, unit, type Vec3, vectorAt } from '../../core/vector.ts';
+import { extentOf, longest } from './arrays.ts';
 import type { ActingForce } from './forces/acting.ts';
 import type { Measures } from './measures.ts';
 import { measureMotion } from './motion.ts';
 import type { ParticlesScene } from './schema.ts';
-import { extentOf, longest, vectorAt } from './start/group.ts';
 import type { Start } from './start/populate.ts';
 
 /** The energy is audited each time that the kinetic energy beats its record by this factor. */
@@ -25,7 +25,7 @@ const MOST_CROSSINGS = 1000;
 /** A gain by the end, as a share of the energy in play, that is worth a warning. */
 const NOTABLE_GAIN = 0.02;
 
-export interface GuardSettings {
+interface GuardSettings {
   scene: ParticlesScene;
   start: Start;
   forces: readonly ActingForce[];

@@ -51,7 +51,7 @@ export function measure({ start: { system }, forces, mover }: Assembly, hitViria
   };
 }
 
-export type Column = NonNullable<Stage['measures']>[number] & { read(measures: Measures): number };
+type Column = NonNullable<Stage['measures']>[number] & { read(measures: Measures): number };
 
 /** What a frame's `measures` hold. */
 export function columnsOf(system: System): Column[] {

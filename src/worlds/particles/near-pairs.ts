@@ -1,13 +1,7 @@
 import { scramble } from '../../core/random.ts';
 import type { PeriodicCell } from '../../core/take.ts';
-import { length, scale, type Vec3 } from '../../core/vector.ts';
+import { AXES, length, scale, type Vec3 } from '../../core/vector.ts';
 import { dualsOf } from './periodic.ts';
-
-const AXES: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 /** Keeps the index of a bin well inside 32 bits, however short the reach. */
 const MOST_BINS = 1 << 28;

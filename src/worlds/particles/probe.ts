@@ -1,12 +1,11 @@
 import { type Hand, Hold, pullOn, rodOf } from '../../core/hand.ts';
 import type { Probe, ProbeFacts, Readings } from '../../core/probe.ts';
-import { length } from '../../core/vector.ts';
+import { length, vectorAt } from '../../core/vector.ts';
 import { longestSide } from '../../geometry/mesh-measure.ts';
 import type { Assembly } from './assemble.ts';
 import { toVec3 } from './fields.ts';
 import { findForce } from './forces/schema.ts';
 import { localPressure } from './local-pressure.ts';
-import { vectorAt } from './start/group.ts';
 import type { ParticleWorld } from './world.ts';
 
 /** The furthest that a hand throws a particle in a frame, as a share of the scene. */

@@ -1,11 +1,11 @@
 import { frameCount } from '../../core/scene.ts';
 import type { Stage, Swarm } from '../../core/take.ts';
 import { type Bounds, union } from '../../core/vector.ts';
+import { rangeOf } from './arrays.ts';
 import type { Assembly } from './assemble.ts';
 import { toBounds } from './fields.ts';
 import { framerOf } from './framing.ts';
 import { columnsOf } from './measures.ts';
-import { rangeOf } from './start/group.ts';
 import { swarmOf } from './swarm.ts';
 
 /** Flat scenes are seen face on, discs and orbits from well above, and the rest from a corner. */

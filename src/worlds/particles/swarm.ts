@@ -1,13 +1,15 @@
 // How the particles are drawn.
+
 import { linearColor } from '../../core/color.ts';
 import { clamp } from '../../core/numbers.ts';
 import type { Swarm } from '../../core/take.ts';
-import { distance, length, mix, subtract, type Vec3 } from '../../core/vector.ts';
+import { distance, length, mix, subtract, type Vec3, vectorAt } from '../../core/vector.ts';
+import { longest } from './arrays.ts';
 import type { Assembly } from './assemble.ts';
 import { sideOf, toVec3 } from './fields.ts';
 import { findForce } from './forces/schema.ts';
 import { bulkOf } from './framing.ts';
-import { type Group, longest, vectorAt } from './start/group.ts';
+import type { Group } from './start/group.ts';
 
 const PALETTES = {
   spheres: ['#3b7ddd', '#f07818', '#2fa65a', '#d2353c', '#8b5cc7', '#f2c12e', '#19b5c9', '#f279ad'],

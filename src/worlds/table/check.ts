@@ -9,7 +9,7 @@ import { TABLE_NAME, type Table } from './table.ts';
 const TOUCHING = 1e-4;
 
 /** What a ball cannot start in. */
-export interface Obstruction {
+interface Obstruction {
   what: 'rim' | 'ball' | 'bumper' | 'pocket';
   index: number;
   depth: number;

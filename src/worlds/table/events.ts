@@ -1,12 +1,13 @@
 // An event's row, as a report and a sound designer want it.
+
 import type { Impact } from '../../core/take.ts';
-import type { Vec2 } from '../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../core/vector.ts';
 import { type EventType, HEAD, readEvent, STATE } from './motion.ts';
 import { lift } from './path.ts';
 import { insideRim, lengthOf } from './plane.ts';
 import type { Table } from './table.ts';
 
-export interface ReportedEvent {
+interface ReportedEvent {
   time: number;
   type: Exclude<EventType, 'stop'>;
   ball: number;

@@ -1,8 +1,8 @@
 // The fall into a pocket is drawn, and not simulated: the ball has already left the game.
 import { clamp, square, times } from '../../core/numbers.ts';
 import { sinCosDegrees } from '../../core/trigonometry.ts';
-import type { Pose, Quaternion } from '../../core/vector.ts';
-import type { Disc, Vec2 } from '../../engines/spheres/arena.ts';
+import type { Pose, Quaternion, Vec2 } from '../../core/vector.ts';
+import type { Disc } from '../../engines/spheres/arena.ts';
 import { lift, roll } from './path.ts';
 import { apart, lengthOf } from './plane.ts';
 
@@ -18,7 +18,7 @@ export function restingPlace({ position: [x, y], radius }: Disc, ballRadius: num
   return places.reduce((best, place) => (score(place) > score(best) ? place : best));
 }
 
-export interface Drop {
+interface Drop {
   time: number;
   /** x, y, vx and vy. */
   state: number[];

@@ -1,6 +1,8 @@
 // Geometry on the cloth.
+
 import { clamp } from '../../core/numbers.ts';
-import { type Rim, sideOf, type Vec2 } from '../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../core/vector.ts';
+import { type Rim, sideOf } from '../../engines/spheres/arena.ts';
 
 export const lengthOf = (x: number, y: number): number => Math.sqrt(x * x + y * y);
 

@@ -1,9 +1,11 @@
 // A scene's table, with every default filled in, as plain JSON.
+
 import { badInput } from '../../core/errors.ts';
 import { least, most } from '../../core/numbers.ts';
 import { checkTakeLength } from '../../core/scene.ts';
 import { sinCosDegrees } from '../../core/trigonometry.ts';
-import type { Disc, Rim, Vec2 } from '../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../core/vector.ts';
+import type { Disc, Rim } from '../../engines/spheres/arena.ts';
 import { apart, crossingEdges } from './plane.ts';
 import type { TableScene } from './schema.ts';
 

@@ -1,7 +1,8 @@
 // The table editor's tools: what a click, a drag and a key do to the scene.
+
 import { batch, computed, signal } from '@preact/signals';
 import { clamp } from '../../../core/numbers.ts';
-import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import type { Goal } from '../../../worlds/table/goal-schema.ts';
 import { apart } from '../../../worlds/table/plane.ts';
 import { type TableScene, type TableSceneInput, tableSchema } from '../../../worlds/table/schema.ts';

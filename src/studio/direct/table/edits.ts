@@ -1,5 +1,5 @@
 // What the table editor does to a scene. Each function changes the scene that it is given, as the user wrote it.
-import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import { toDigits } from '../../../formats/words.ts';
 import type { Goal, RegionShape } from '../../../worlds/table/goal-schema.ts';
 import type { TableSceneInput as Scene } from '../../../worlds/table/schema.ts';

@@ -1,6 +1,7 @@
 // Turns the pointer's events on the plan into clicks and drags.
+
 import type { Signal } from '@preact/signals';
-import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import { apart } from '../../../worlds/table/plane.ts';
 import type { Pixel } from '../paths.tsx';
 import { between, pixelOf, SLOP } from '../theatre-view.tsx';

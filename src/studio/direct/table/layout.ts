@@ -1,7 +1,9 @@
 // The things on a table, as the plan shows them and as the pointer finds them.
+
 import { linearColor } from '../../../core/color.ts';
 import { least, most, times } from '../../../core/numbers.ts';
-import type { Disc, Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
+import type { Disc } from '../../../engines/spheres/arena.ts';
 import type { Goal, RegionShape } from '../../../worlds/table/goal-schema.ts';
 import { usualBall } from '../../../worlds/table/look/ball.ts';
 import { apart, insideRim, toBox } from '../../../worlds/table/plane.ts';

@@ -1,5 +1,5 @@
 import { clamp } from '../../../core/numbers.ts';
-import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import type { Pixel, Project } from '../paths.tsx';
 import type { Layout } from './layout.ts';
 

@@ -1,7 +1,8 @@
 // Under the plan: what to do next, or the numbers of what is selected.
+
 import { Trash2 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { Vec2 } from '../../../engines/spheres/arena.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import { toDigits } from '../../../formats/words.ts';
 import type { TableSceneInput } from '../../../worlds/table/schema.ts';
 import { Button, Segments } from '../../ui/button.tsx';

@@ -1,6 +1,7 @@
 // In the thesis a cell is all liquid, all air or all solid. Gambol's solver also knows where the surface and the walls
 // cut a cell, which the thesis's inputs cannot show. So its networks are trained and played on whole cells.
-import { applyMatrix, blend, inner, inverseOf, stridesOf } from '../../../worlds/liquid/pressure/network/matrix.ts';
+import { stridesOf } from '../../../geometry/field/lattice.ts';
+import { applyMatrix, blend, inner, inverseOf } from '../../../worlds/liquid/pressure/network/matrix.ts';
 import type { Matrix, SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
 import type { SolverKit } from '../../../worlds/liquid/pressure/solver.ts';
 

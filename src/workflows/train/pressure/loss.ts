@@ -1,5 +1,6 @@
 // How wrong an answer is.
-import { applyMatrix, blend, inner, stridesOf } from '../../../worlds/liquid/pressure/network/matrix.ts';
+import { stridesOf } from '../../../geometry/field/lattice.ts';
+import { applyMatrix, blend, inner } from '../../../worlds/liquid/pressure/network/matrix.ts';
 import type { Pass } from '../../../worlds/liquid/pressure/network/network.ts';
 import type { SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
 import type { PressureRecipe } from './recipe.ts';

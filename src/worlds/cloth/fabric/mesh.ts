@@ -1,9 +1,11 @@
 // Springs for any triangles. Each is as stiff as the area beside it, as in Van Gelder, "Approximate Simulation of
 // Elastic Membranes by Triangulated Spring Meshes" (1998).
+
 import { mean, square, sum, times } from '../../../core/numbers.ts';
 import { cross, distance, dot, length, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+import { nextCorner } from '../../../geometry/mesh-measure.ts';
 import type { Bend, Fabric } from './fabric.ts';
-import { cornersByEdge, nextCorner } from './weld.ts';
+import { cornersByEdge } from './weld.ts';
 
 /** A vertex is at least this share of the mean mass, so that a sliver's corner is not flung about. */
 const LIGHTEST = 0.05;

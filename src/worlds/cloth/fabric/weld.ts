@@ -1,8 +1,10 @@
 // Makes one clean surface of a user's mesh, and remembers how its own vertices map onto that.
+
 import type { ModelPart } from '../../../core/take.ts';
-import { applyPose, distance, type Pose, type Vec3 } from '../../../core/vector.ts';
-import { TripleIndex } from '../../../geometry/field/lattice.ts';
+import { applyPose, distance, type Pose, type Vec3, vectorAt } from '../../../core/vector.ts';
 import { compact, gather } from '../../../geometry/mesh-edit.ts';
+import { nextCorner } from '../../../geometry/mesh-measure.ts';
+import { TripleIndex } from '../../../geometry/triple-index.ts';
 
 /** A part as it is drawn. `sources` gives the simulated vertex that each of its own follows. */
 export type SkinPart = ModelPart & { sources: Uint32Array };
@@ -19,8 +21,6 @@ export function cornersByEdge(faces: ArrayLike<number>): number[][] {
   }
   return edges;
 }
-
-export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** Gives a point the index of an earlier one within `tolerance`, or else adds it to `points`. */
 function matcher(points: Vec3[], tolerance: number, capacity: number): (point: Vec3) => number {
@@ -80,9 +80,7 @@ export function weldParts(
   const faces: number[] = [];
   const kept = parts.map((part) => {
     const { positions, indices } = part;
-    const welded = new Uint32Array(positions.length / 3).map((_, at) =>
-      match([positions[3 * at], positions[3 * at + 1], positions[3 * at + 2]]),
-    );
+    const welded = new Uint32Array(positions.length / 3).map((_, at) => match(vectorAt(positions, at)));
     const corners: number[] = [];
     for (let at = 0; at < indices.length; at += 3) {
       const [a, b, c] = [welded[indices[at]], welded[indices[at + 1]], welded[indices[at + 2]]];

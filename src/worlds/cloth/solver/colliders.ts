@@ -2,6 +2,7 @@
 
 import { type Fields, sizeOf } from '../../../compute/heap.ts';
 import {
+  AXES,
   add,
   applyPose,
   type Bounds,
@@ -32,11 +33,6 @@ const PLAIN = { half: [0, 0, 0], padding: 0, field: 0, cell: 0, row: 0, slab: 0 
 const FIELD_NODES = 2_000_000;
 /** A sampled distance is too long beside a sharp corner, by up to about this share of a cell. */
 const FIELD_ERROR = 0.35;
-const AXES: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 /** The part of a mesh that the cloth can reach, in the mesh's own frame. */
 function regionOf({ shape, motion }: Obstacle, { bounds, size, pins, scene }: Setting): Bounds {

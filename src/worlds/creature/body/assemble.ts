@@ -1,100 +1,19 @@
 // Builds the links and hinges of a body from a relaxed figure and its anatomy.
-import { best, clamp, least, mean, most } from '../../../core/numbers.ts';
-import { add, cross, distance, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+
+import { best, least, mean, most } from '../../../core/numbers.ts';
+import { distance, type Vec3, Y, Z } from '../../../core/vector.ts';
 import type { Anatomy } from './anatomy.ts';
-import { type Body, type Build, type Leg, type Link, type Part, X, Y, Z } from './body.ts';
-import { type Bone, branchOf, centreOf, type Figure, highest, lowest, pointsOfBranch } from './figure.ts';
+import type { Body, Build, Leg, Link, Part } from './body.ts';
+import { type Bone, branchOf, type Figure, highest, lowest, pointsOfBranch } from './figure.ts';
 import { sideOf } from './find-legs.ts';
-import { type HingeShape, type LegShape, shapeLeg } from './leg-joints.ts';
-import { isHeavyTail, isUpright, spanOf } from './relax.ts';
+import { chooseJoints, type Joint, type ShapedLeg } from './joints.ts';
+import { isHeavyTail, isUpright } from './relax.ts';
 import { fitLink, type Patch } from './shapes.ts';
 
-/** A bone at which the body bends. */
-interface Joint {
-  name: string;
-  part: Part;
-  hinges: HingeShape[];
-  /** Along the bone, for a limb. */
-  span?: Vec3;
-  pads?: Vec3[];
-}
+const RUMP_POINTS = 60;
 
 /** Against water. Heads and tails are modelled with their fur, ears and air. */
 const DENSITY: Partial<Record<Part, number>> = { neck: 0.5, tail: 0.35 };
-
-const bend = (motion: 'pitch' | 'yaw' | 'roll', range: number): HingeShape => ({
-  motion,
-  axis: { pitch: X, yaw: Y, roll: Z }[motion],
-  low: -range,
-  high: range,
-});
-
-function trunkJoints({ spine, neck, tail, arms }: Anatomy, build: Build): Map<Bone, Joint> {
-  const joints = new Map<Bone, Joint>();
-  const chain = (part: Part, bones: Bone[], hinges: (at: number) => HingeShape[]): void => {
-    for (const [at, bone] of bones.entries())
-      joints.set(bone, {
-        name: `${part} ${at + 1}`,
-        part,
-        hinges: hinges(at),
-        span: bones[at + 1] && spanOf(bones, at),
-      });
-  };
-  const twisting = (range: number) => (at: number) => [
-    bend('yaw', range),
-    bend('pitch', range),
-    ...(at === 0 ? [bend('roll', range)] : []),
-  ];
-  if (build === 'slither') chain('spine', spine, () => [bend('yaw', 1.2), bend('pitch', 0.6)]);
-  else if (build === 'inch') chain('spine', spine, () => [bend('yaw', 0.5), bend('pitch', 1.6)]);
-  else chain('spine', spine, twisting(0.6));
-  chain('neck', neck, twisting(1));
-  // A tail wags from side to side whether it hangs, trails or stands up.
-  chain('tail', tail, (at) => [
-    { ...bend('yaw', 1.2), axis: unit(add(cross(X, spanOf(tail, at)), [0, 1e-6, 0])) },
-    bend('pitch', 1.4),
-  ]);
-  for (const arm of arms)
-    for (const [at, bone] of arm.entries()) {
-      const span = spanOf(arm, at);
-      const elbow = { ...bend('pitch', 2.4), high: 0.3, axis: unit(add(cross(Z, span), [1e-3, 0, 0])) };
-      const hinges = at === 0 ? [bend('pitch', 2.6), bend('roll', 1.2)] : [elbow];
-      joints.set(bone, { name: `arm ${sideOf(arm) > 0 ? 'left' : 'right'} ${at + 1}`, part: 'arm', hinges, span });
-    }
-  return joints;
-}
-
-function addLegJoints(joints: Map<Bone, Joint>, name: string, shape: LegShape): void {
-  for (const [at, { bone, hinges }] of shape.joints.entries()) {
-    const next = shape.joints[at + 1]?.bone.pivot;
-    const span = subtract(next ?? shape.toe, bone.pivot);
-    const part = next || !shape.hasAnkle ? 'leg' : 'foot';
-    joints.set(bone, { name: `${name} ${at + 1}`, part, hinges, span, pads: next ? [] : shape.pads });
-  }
-  if (shape.toes) joints.set(shape.toes, { name: `${name} toes`, part: 'toes', hinges: [bend('pitch', 1.3)] });
-}
-
-/**
- * A foreleg swings from the top of its shoulder blade, about as high as the hip, and few rigs have a bone there. From
- * the shoulder joint itself the leg would be too short for the hind leg's stride, and would have to walk bent.
- */
-function addShoulderBlade(shoulder: Bone, hipHeight: number): void {
-  const [x, y, z] = shoulder.pivot;
-  shoulder.pivot = [x, y + clamp(0.97 * hipHeight - y, 0, 0.25), z];
-}
-
-/** Left before right, from the back, each with the number of its pair. */
-function orderLegs(legs: Bone[][]): { bones: Bone[]; side: number; pair: number }[] {
-  const place = (leg: Bone[]): number => leg[0].pivot[2] + 0.3 * centreOf(pointsOfBranch(leg[0]))[2];
-  return [1, -1]
-    .flatMap((side) =>
-      legs
-        .filter((leg) => sideOf(leg) === side)
-        .sort((a, b) => place(a) - place(b))
-        .map((bones, pair) => ({ bones, side, pair })),
-    )
-    .sort((a, b) => a.pair - b.pair);
-}
 
 /** A body with no legs lies on the underside of each link. An inchworm stands on two pairs of feet at each end. */
 function addBellyPads(links: Link[], skin: Patch[][], build: Build): void {
@@ -109,78 +28,52 @@ function addBellyPads(links: Link[], skin: Patch[][], build: Build): void {
   }
 }
 
-/** The body, whose masses are still volumes and whose muscles have no strength yet, and the link of every bone. */
-export function assemble(
-  figure: Figure,
-  anatomy: Anatomy,
-  traits: Pick<Body, 'build' | 'height' | 'metres'>,
-): { body: Body; linkOf: Map<Bone, number> } {
-  const { build } = traits;
-  const erect = isUpright(figure, anatomy);
+/** The heights of the lowest skin that is not of a limb: of all of it, without the tail, and between the legs. */
+function undersidesOf(figure: Figure, anatomy: Anatomy): { withTail: number; withoutTail: number; barrel: number } {
   const limbs = new Set([...anatomy.legs, ...anatomy.arms].flatMap(([top]) => pointsOfBranch(top)));
-  const inTail = new Set(anatomy.tail.slice(0, 1).flatMap(pointsOfBranch));
+  const tail = new Set(anatomy.tail.slice(0, 1).flatMap(pointsOfBranch));
   const trunk = figure.points.filter((point) => !limbs.has(point));
-  const underside = lowest(trunk.filter((point) => !inTail.has(point)));
+  const tailless = trunk.filter((point) => !tail.has(point));
   const hips = anatomy.legs.map(([hip]) => hip.pivot[2]);
-  const barrel = trunk.filter(
-    (point) => !inTail.has(point) && point.position[2] > least(hips) && point.position[2] < most(hips),
-  );
-  const joints = trunkJoints(anatomy, build);
-  const legs = orderLegs(anatomy.legs).map((leg) => {
-    const fore = build === 'upright legs' && leg.pair === Math.ceil(anatomy.legs.length / 2) - 1;
-    if (fore) addShoulderBlade(leg.bones[0], most(anatomy.legs.map(([hip]) => hip.pivot[1])));
-    const shape = shapeLeg(leg.bones, build, fore, lowest(barrel));
-    addLegJoints(joints, `leg ${leg.pair + 1} ${leg.side > 0 ? 'left' : 'right'}`, shape);
-    return { ...leg, shape };
-  });
+  const barrel = tailless.filter(({ position }) => position[2] > least(hips) && position[2] < most(hips));
+  return { withTail: lowest(trunk), withoutTail: lowest(tailless), barrel: lowest(barrel) };
+}
 
-  const bones = branchOf(figure.root).filter((bone) => bone === figure.root || joints.has(bone));
+interface Linkage {
+  /** The first bone of each link. */
+  starts: Bone[];
+  linkOf: Map<Bone, number>;
+  indexOf(bone: Bone): number;
+}
+
+/** A link starts at the root and at each joint. Any other bone rides on its parent's link. */
+function linkageOf({ root }: Figure, joints: Map<Bone, Joint>): Linkage {
+  const starts: Bone[] = [];
   const linkOf = new Map<Bone, number>();
-  for (const bone of branchOf(figure.root))
-    linkOf.set(bone, bones.includes(bone) ? bones.indexOf(bone) : (linkOf.get(bone.parent as Bone) as number));
   const indexOf = (bone: Bone): number => linkOf.get(bone) as number;
-  const owned = bones.map((): Patch[] => []);
-  const shares = new Map([...linkOf.keys()].map((bone): [Bone, Patch[]] => [bone, []]));
-  for (const { position, area, influences } of figure.points) {
+  for (const bone of branchOf(root))
+    linkOf.set(bone, bone === root || joints.has(bone) ? starts.push(bone) - 1 : indexOf(bone.parent as Bone));
+  return { starts, linkOf, indexOf };
+}
+
+/** For each link: the skin that it moves most, and for each of its bones, that bone's share of all the skin. */
+function skinOfLinks(
+  { points }: Figure,
+  { starts, linkOf, indexOf }: Linkage,
+): { owned: Patch[][]; shares: Patch[][][] } {
+  const owned = starts.map((): Patch[] => []);
+  const ofBone = new Map([...linkOf.keys()].map((bone): [Bone, Patch[]] => [bone, []]));
+  for (const { position, area, influences } of points) {
     owned[indexOf(influences[0].bone)].push({ position, area });
-    for (const { bone, weight } of influences) shares.get(bone)?.push({ position, area: area * weight });
+    for (const { bone, weight } of influences) ofBone.get(bone)?.push({ position, area: area * weight });
   }
+  const shares = starts.map((): Patch[][] => []);
+  for (const [bone, patches] of ofBone) shares[indexOf(bone)].push(patches);
+  return { owned, shares };
+}
 
-  const hinges: Body['hinges'] = [];
-  const links = bones.map((bone, link): Link => {
-    const { name, part = 'trunk', hinges: shapes = [], span, pads = [] } = (link > 0 && joints.get(bone)) || {};
-    const inTrunk = legs.length === 0 || (anatomy.spine.length > 0 && (part === 'trunk' || part === 'spine'));
-    const skins = [...shares].flatMap(([rider, patches]) => (indexOf(rider) === link ? [patches] : []));
-    const { shape, centre, volume } = fitLink(skins, bone.pivot, inTrunk ? (erect ? Y : Z) : span);
-    return {
-      bone: bone.label,
-      part,
-      parent: bone.parent ? indexOf(bone.parent) : -1,
-      pivot: bone.pivot,
-      hinges: shapes.map(
-        ({ motion, axis, through, low, high }) =>
-          hinges.push({
-            name: `${name} ${motion}`,
-            link,
-            motion,
-            axis,
-            through,
-            low,
-            high,
-            stiffness: 0,
-            strength: 0,
-          }) - 1,
-      ),
-      mass: volume * (DENSITY[part] ?? 1),
-      centre,
-      shape,
-      tip: best([centre, ...owned[link].map(({ position }) => position)], (point) => distance(point, bone.pivot)),
-      pads,
-    };
-  });
-  if (legs.length === 0) addBellyPads(links, owned, build);
-
-  const toLeg = ({ bones, side, pair, shape }: (typeof legs)[number]): Leg => ({
+function legOf({ bones, side, pair, shape }: ShapedLeg, links: Link[], { indexOf }: Linkage): Leg {
+  return {
     name: String(bones[bones.length - 1].label),
     side,
     pair,
@@ -198,22 +91,67 @@ export function assemble(
     toe: shape.toe,
     toeHinge: shape.toes && links[indexOf(shape.toes)].hinges[0],
     reach: shape.reach,
+  };
+}
+
+/** A sample of the lower half of the pelvis, on which the body sits. */
+function rumpOf({ points }: Figure, { indexOf }: Linkage): Vec3[] {
+  const pelvis = points.filter(({ influences }) => indexOf(influences[0].bone) === 0);
+  const middle = mean([lowest(pelvis), highest(pelvis)]);
+  const seat = pelvis.filter(({ position }) => position[1] < middle);
+  return seat.filter((_, at) => at % Math.ceil(seat.length / RUMP_POINTS) === 0).map(({ position }) => position);
+}
+
+/** The body, whose masses are still volumes and whose muscles have no strength yet, and the link of every bone. */
+export function assemble(
+  figure: Figure,
+  anatomy: Anatomy,
+  traits: Pick<Body, 'build' | 'height' | 'metres'>,
+): { body: Body; linkOf: Map<Bone, number> } {
+  const erect = isUpright(figure, anatomy);
+  const undersides = undersidesOf(figure, anatomy);
+  const { joints, legs } = chooseJoints(anatomy, traits.build, undersides.barrel);
+  const linkage = linkageOf(figure, joints);
+  const { starts, linkOf, indexOf } = linkage;
+  const { owned, shares } = skinOfLinks(figure, linkage);
+
+  const hinges: Body['hinges'] = [];
+  const links = starts.map((bone, link): Link => {
+    const { name, part = 'trunk', hinges: shapes = [], span, pads = [] } = (link > 0 && joints.get(bone)) || {};
+    const inTrunk = legs.length === 0 || (anatomy.spine.length > 0 && (part === 'trunk' || part === 'spine'));
+    const { shape, centre, volume } = fitLink(shares[link], bone.pivot, inTrunk ? (erect ? Y : Z) : span);
+    const firstHinge = hinges.length;
+    for (const { motion, axis, through, low, high } of shapes)
+      hinges.push({ name: `${name} ${motion}`, link, motion, axis, through, low, high, stiffness: 0, strength: 0 });
+    return {
+      bone: bone.label,
+      part,
+      parent: bone.parent ? indexOf(bone.parent) : -1,
+      pivot: bone.pivot,
+      hinges: shapes.map((_, at) => firstHinge + at),
+      mass: volume * (DENSITY[part] ?? 1),
+      centre,
+      shape,
+      tip: best([centre, ...owned[link].map(({ position }) => position)], (point) => distance(point, bone.pivot)),
+      pads,
+    };
   });
-  const pelvis = figure.points.filter(({ influences }) => indexOf(influences[0].bone) === 0);
-  const seat = pelvis.filter(({ position }) => position[1] < mean([lowest(pelvis), highest(pelvis)]));
+  if (legs.length === 0) addBellyPads(links, owned, traits.build);
+
+  const heavyTail = isHeavyTail(figure, anatomy);
   const body: Body = {
     ...traits,
     erect,
-    heavyTail: isHeavyTail(figure, anatomy),
+    heavyTail,
     links,
     hinges,
-    legs: legs.map(toLeg),
+    legs: legs.map((leg) => legOf(leg, links, linkage)),
     spine: anatomy.spine.map(indexOf),
     neck: anatomy.neck.map(indexOf),
     tail: anatomy.tail.map(indexOf),
     arms: anatomy.arms.map((arm) => ({ side: sideOf(arm), links: arm.map(indexOf) })),
-    belly: Math.min(isHeavyTail(figure, anatomy) ? lowest(trunk) : underside, 1),
-    rump: seat.filter((_, at) => at % Math.ceil(seat.length / 60) === 0).map(({ position }) => position),
+    belly: Math.min(heavyTail ? undersides.withTail : undersides.withoutTail, 1),
+    rump: rumpOf(figure, linkage),
   };
   return { body, linkOf };
 }

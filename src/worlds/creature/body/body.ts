@@ -11,10 +11,6 @@ export const WEIGHT = MASS * GRAVITY;
 /** The length of a body with no legs. */
 export const LEGLESS_LENGTH = 3;
 
-export const X: Vec3 = [1, 0, 0];
-export const Y: Vec3 = [0, 1, 0];
-export const Z: Vec3 = [0, 0, 1];
-
 export type Part = 'trunk' | 'spine' | 'neck' | 'tail' | 'leg' | 'foot' | 'toes' | 'arm';
 
 export interface Capsule {

@@ -1,42 +1,20 @@
 import { badInput } from '../../../core/errors.ts';
 import { most, sum, toFigures } from '../../../core/numbers.ts';
 import type { Rig } from '../../../core/rig.ts';
-import { between, chain, NO_MOVE } from '../../../core/rotation.ts';
-import {
-  applyPose,
-  byAxis,
-  cross,
-  dot,
-  inverseOf,
-  length,
-  type Pose,
-  scale,
-  subtract,
-  type Vec3,
-} from '../../../core/vector.ts';
+import { byAxis, dot, type Pose, scale } from '../../../core/vector.ts';
+import type { WorldContext } from '../../../core/world.ts';
 import type { BodySettings } from '../schema.ts';
 import { type Anatomy, findAnatomy, legLength, leglessAnatomy, rootAtPelvis } from './anatomy.ts';
 import { assemble } from './assemble.ts';
-import { type Body, type Build, LEGLESS_LENGTH, MASS, Y, Z } from './body.ts';
-import { findBackbone, forwardEvidence } from './facing.ts';
-import {
-  areaOf,
-  type Bone,
-  branchOf,
-  centreOf,
-  changeFrame,
-  type Figure,
-  lowest,
-  pathLength,
-  sizeOf,
-} from './figure.ts';
-import { findLegs, isSprawled } from './find-legs.ts';
+import { type Body, type Build, LEGLESS_LENGTH, MASS } from './body.ts';
+import { areaOf, type Bone, branchOf, changeFrame, type Figure, sizeOf } from './figure.ts';
+import { isSprawled } from './find-legs.ts';
 import { limbLength, sideOf } from './limbs.ts';
-import { findMirror, levelDirection, meanPivot } from './mirror.ts';
 import { addMuscles } from './muscles.ts';
 import { noSkeleton, readFigure } from './read-figure.ts';
 import { relax } from './relax.ts';
 import { applyAttachments, applyLinkSettings, bonesNamed, checkChain, checkSize } from './settings.ts';
+import { stand } from './stand.ts';
 
 /** A rig, the body that was made for it, and all that ties the two together. */
 export interface Creature {
@@ -75,38 +53,6 @@ function isStretched(matrix: ArrayLike<number> | undefined): boolean {
   return most(uneven.map(Math.abs)) > 0.06 * dot(x, x);
 }
 
-/** Stands a figure on y = 0, facing +Z, and gives its legs and the way back to the file's coordinates. */
-function stand(figure: Figure, settings: BodySettings): { placement: Pose; legs: Bone[][]; backbone: Bone[] } {
-  let placement = NO_MOVE;
-  const adopt = (forward: Vec3, [x, , z]: Vec3): void => {
-    const frame: Pose = { position: [x, lowest(figure.points), z], rotation: between(Z, forward) };
-    const inverse = inverseOf(frame);
-    changeFrame(figure, (position) => applyPose(inverse, position));
-    placement = chain(placement, frame);
-  };
-  const given = settings.forward && levelDirection(settings.forward);
-  if (given && length(given) === 0)
-    throw badInput('points straight up or down, or nowhere. Give a level direction, such as [0, 0, 1].', {
-      place: 'body.forward',
-    });
-  const { across, middle } = findMirror(figure);
-  const guess = cross(across, Y);
-  const forward = given ?? scale(guess, guess[2] < 0 ? -1 : 1);
-  adopt(forward, middle);
-  const legs = settings.legs?.map((leg, at) => bonesNamed(figure, leg, `legs[${at}]`)) ?? findLegs(figure);
-  if (legs.length > 0) {
-    const backwards = !given && forwardEvidence(figure, legs) + 0.25 * forward[2] < 0;
-    adopt([0, 0, backwards ? -1 : 1], meanPivot(legs.map(([hip]) => hip)));
-    return { placement, legs, backbone: [] };
-  }
-  const backbone = settings.spine?.length ? bonesNamed(figure, settings.spine, 'spine') : findBackbone(figure);
-  const chord = subtract(backbone[0].pivot, backbone[backbone.length - 1].pivot);
-  const coiled = length(chord) < 0.8 * pathLength(backbone);
-  const heading = levelDirection(coiled ? subtract(backbone[0].pivot, backbone[2].pivot) : chord);
-  adopt(given || dot(heading, heading) === 0 ? Z : heading, coiled ? backbone[0].pivot : centreOf(figure.points));
-  return { placement, legs, backbone };
-}
-
 function leggedAnatomy(figure: Figure, legs: Bone[][], settings: BodySettings): Anatomy {
   if (new Set(legs.map(sideOf)).size < 2)
     throw badInput('has no leg on one side of the body. List the legs of both sides.', { place: 'body.legs' });
@@ -134,58 +80,84 @@ function buildOf(figure: Figure, legs: Bone[][], settings: BodySettings): Build 
   return settings.legless ?? (LEGLESS_LENGTH > SLENDER * thickness ? 'slither' : 'inch');
 }
 
+/** The bones that have been joined to other bones than their parents in the file. */
+function reattachedBones(rig: Rig, figure: Figure): Creature['attached'] {
+  const bones = branchOf(figure.root);
+  const nodes = new Set(bones.map(({ node }) => node));
+  const fileParent = (node: number): number => {
+    const { parent } = rig.nodes[node];
+    return nodes.has(parent) || parent < 0 ? parent : fileParent(parent);
+  };
+  return bones.flatMap((bone) =>
+    bone.parent && bone.parent.node !== fileParent(bone.node) ? { bone, to: bone.parent } : [],
+  );
+}
+
+/** The real metres in one unit of the body, which is `unit` of the file's. `across` is in the file's units. */
+function metresOf(unit: number, across: number, settings: BodySettings): number {
+  const metres = unit * (settings.metersPerUnit ?? guessMetresPerUnit(across));
+  if (metres >= SIZE.least && metres <= SIZE.most) return metres;
+  throw badInput(
+    `makes the creature ${toFigures(across * (metres / unit), 2)} m across, which cannot be simulated. ` +
+      'Give the metres in one unit of the file, such as 0.01 for centimetres.',
+    { place: 'body.metersPerUnit' },
+  );
+}
+
+function warnOfShear(rig: Rig, figure: Figure, warn: WorldContext['warn']): void {
+  const sheared = branchOf(figure.root).find(({ node }) => isStretched(rig.nodes[rig.nodes[node].parent]?.matrix));
+  if (!sheared) return;
+  warn(
+    `character: "${sheared.label}" is under a scale that differs between axes, so its skin will shear and its feet ` +
+      'may slide. Apply that scale before exporting.',
+  );
+}
+
+/** Turns the links' volumes into masses that add up to `MASS`, and adds the muscles. Returns the real kilograms. */
+function addFlesh(figure: Figure, body: Body, settings: BodySettings, warn: WorldContext['warn']): number {
+  const { links, hinges, metres } = body;
+  for (const link of links) link.mass *= WATER_DENSITY * metres * metres * metres;
+  const strengths = applyLinkSettings(figure, body, settings, warn);
+  const kilograms = sum(links.map(({ mass }) => mass));
+  for (const link of links) link.mass *= MASS / kilograms;
+  addMuscles(body);
+  for (const hinge of hinges) {
+    hinge.stiffness *= strengths[hinge.link];
+    hinge.strength *= strengths[hinge.link];
+  }
+  return kilograms;
+}
+
 /** Makes a body for a rig, from its bones and skin and from what the scene says. */
-export function createCreature(rig: Rig, settings: BodySettings, warn: (message: string) => void): Creature {
+export function createCreature(rig: Rig, settings: BodySettings, warn: WorldContext['warn']): Creature {
   checkSize(settings.metersPerUnit, 'metersPerUnit');
   const figure = readFigure(rig);
   applyAttachments(figure, settings);
-  const nodes = new Set(branchOf(figure.root).map(({ node }) => node));
-  const fileParent = (node: number): number =>
-    nodes.has(rig.nodes[node].parent) || rig.nodes[node].parent < 0
-      ? rig.nodes[node].parent
-      : fileParent(rig.nodes[node].parent);
-  const attached = branchOf(figure.root).flatMap((bone) =>
-    bone.parent && bone.parent.node !== fileParent(bone.node) ? { bone, to: bone.parent } : [],
-  );
+  const attached = reattachedBones(rig, figure);
   const size = sizeOf(figure.points);
   if (!(size[1] > 0)) throw badInput('is flat: it has no height. Export the character standing, with Y up.');
 
   const { placement, legs, backbone } = stand(figure, settings);
-  if (legs.length === 0 && !rig.nodes.some(({ joint }) => joint)) throw noSkeleton();
-  const anatomy = legs.length > 0 ? leggedAnatomy(figure, legs, settings) : leglessAnatomy(figure, backbone);
-  if (settings.spine && legs.length === 0) {
+  const hasLegs = legs.length > 0;
+  if (!hasLegs && !rig.nodes.some(({ joint }) => joint)) throw noSkeleton();
+  const anatomy = hasLegs ? leggedAnatomy(figure, legs, settings) : leglessAnatomy(figure, backbone);
+  if (settings.spine && !hasLegs) {
     anatomy.spine = backbone.slice(1);
     checkChain(backbone, 'spine', new Set());
   }
-  const extent = legs.length > 0 ? legLength(legs) : limbLength(backbone);
-  const unit = (extent > 0 ? extent : size[1]) / (legs.length > 0 ? 1 : LEGLESS_LENGTH);
+
+  const extent = hasLegs ? legLength(legs) : limbLength(backbone);
+  const unit = (extent > 0 ? extent : size[1]) / (hasLegs ? 1 : LEGLESS_LENGTH);
   changeFrame(figure, (position) => scale(position, 1 / unit));
   for (const point of figure.points) point.area /= unit * unit;
-  const metres = unit * (settings.metersPerUnit ?? guessMetresPerUnit(most(size)));
-  if (!(metres >= SIZE.least && metres <= SIZE.most))
-    throw badInput(
-      `makes the creature ${toFigures(most(size) * (metres / unit), 2)} m across, which cannot be simulated. Give the metres in one unit of the file, such as 0.01 for centimetres.`,
-      { place: 'body.metersPerUnit' },
-    );
-  if (legs.length === 0 && !settings.spine && size[1] > 0.4 * extent)
+  const metres = metresOf(unit, most(size), settings);
+  if (!hasLegs && !settings.spine && size[1] > 0.4 * extent)
     warn('body.legs: none were found, so it will wriggle. If it has legs, export it standing with Y up, or list them.');
-  const sheared = branchOf(figure.root).find(({ node }) => isStretched(rig.nodes[rig.nodes[node].parent]?.matrix));
-  if (sheared)
-    warn(
-      `character: "${sheared.label}" is under a scale that differs between axes, so its skin will shear and its feet may slide. Apply that scale before exporting.`,
-    );
-  relax(figure, anatomy);
+  warnOfShear(rig, figure, warn);
 
+  relax(figure, anatomy);
   const traits = { build: buildOf(figure, legs, settings), height: size[1] / unit, metres };
   const { body, linkOf } = assemble(figure, anatomy, traits);
-  for (const link of body.links) link.mass *= WATER_DENSITY * metres * metres * metres;
-  const strengths = applyLinkSettings(figure, body, settings, warn);
-  const kilograms = sum(body.links.map(({ mass }) => mass));
-  for (const link of body.links) link.mass *= MASS / kilograms;
-  addMuscles(body);
-  for (const hinge of body.hinges) {
-    hinge.stiffness *= strengths[hinge.link];
-    hinge.strength *= strengths[hinge.link];
-  }
+  const kilograms = addFlesh(figure, body, settings, warn);
   return { rig, figure, anatomy, body, linkOf, placement, unit, kilograms, attached };
 }

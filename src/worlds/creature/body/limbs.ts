@@ -3,7 +3,7 @@ import { square, sum } from '../../../core/numbers.ts';
 import { cross, distance, dot, subtract, unit, type Vec3 } from '../../../core/vector.ts';
 import { areaOf, type Bone, branchOf, centreOf, pathLength, pointsOfBranch } from './figure.ts';
 
-export const mirrored = ([x, y, z]: Vec3): Vec3 => [-x, y, z];
+const mirrored = ([x, y, z]: Vec3): Vec3 => [-x, y, z];
 
 /** The middle of a bone's skin, or of the skin beyond it if it has none. */
 export function middleOf(bone: Bone): Vec3 {

@@ -2,20 +2,29 @@
 // plane is the one that mirrors the most joints exactly, rather than all of them roughly.
 import { best, mean, square, sum } from '../../../core/numbers.ts';
 import { cos, DEGREE } from '../../../core/trigonometry.ts';
-import { addScaled, byAxis, distance, dot, length, mix, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+import {
+  addScaled,
+  byAxis,
+  distance,
+  dot,
+  length,
+  mix,
+  subtract,
+  unit,
+  type Vec3,
+  X,
+  Z,
+} from '../../../core/vector.ts';
 import { areaOf, type Bone, branchOf, centreOf, type Figure, pointsOfBranch } from './figure.ts';
 
-export interface Mirror {
+interface Mirror {
   /** The plane's normal, which is level. */
   across: Vec3;
   /** A point on the plane. */
   middle: Vec3;
 }
 
-const AXES: Vec3[] = [
-  [1, 0, 0],
-  [0, 0, 1],
-];
+const LEVEL_AXES = [X, Z];
 
 /** Of planes to try, and of bones to try them on. The largest are taken. */
 const MOST = { planes: 40, bones: 100 };
@@ -25,7 +34,7 @@ export const meanPivot = (bones: Bone[]): Vec3 => byAxis((axis) => mean(bones.ma
 /** The level direction of a vector, put on the X or Z axis if it is within two degrees of it. */
 export function levelDirection([x, , z]: Vec3): Vec3 {
   const direction = unit([x, 0, z]);
-  const axis = AXES.find((axis) => Math.abs(dot(axis, direction)) > cos(2 * DEGREE));
+  const axis = LEVEL_AXES.find((axis) => Math.abs(dot(axis, direction)) > cos(2 * DEGREE));
   return axis ? byAxis((at) => axis[at] * Math.sign(dot(axis, direction)) + 0) : direction;
 }
 
@@ -70,7 +79,7 @@ export function findMirror({ root, points }: Figure): Mirror {
       }),
     );
   const middle = meanPivot(bones);
-  const planes = [...planesBetweenTwins(bones, areas, tolerance), ...AXES.map((across) => ({ across, middle }))];
+  const planes = [...planesBetweenTwins(bones, areas, tolerance), ...LEVEL_AXES.map((across) => ({ across, middle }))];
   const found = best(planes, symmetry);
   // Joints placed by hand are a little off true, and do not mean that the figure is turned.
   const squared = { ...found, across: levelDirection(found.across) };

@@ -20,7 +20,7 @@ export interface FootGoal {
 }
 
 /** The angle that each of a leg's hinges would take if it could, and how much that counts. */
-export interface Preference {
+interface Preference {
   angles: number[];
   weight: number;
 }

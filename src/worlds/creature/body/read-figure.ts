@@ -2,7 +2,7 @@ import { badInput, type GambolError } from '../../../core/errors.ts';
 import { most, sum, times } from '../../../core/numbers.ts';
 import { INFLUENCES, type Rig, type RigSkin } from '../../../core/rig.ts';
 import { NO_MOVE } from '../../../core/rotation.ts';
-import { byAxis, cross, distance, length, subtract, type Vec3 } from '../../../core/vector.ts';
+import { byAxis, cross, distance, length, subtract, type Vec3, vectorAt } from '../../../core/vector.ts';
 import { areaOf, attach, type Bone, type Figure, lineOf, type SkinPoint } from './figure.ts';
 import { joinBones, sharedAmong } from './join-bones.ts';
 
@@ -74,7 +74,7 @@ function rangeOf(vertices: number[], positions: Float64Array, axis: number): { l
 /** `movers` gives the bone that moves each node. Meshes that no bone moves are scenery, and are left out. */
 function readPoints(skin: RigSkin, movers: (Bone | undefined)[]): SkinPoint[] {
   const positions = restPositions(skin);
-  const at = (vertex: number): Vec3 => [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
+  const at = (vertex: number): Vec3 => vectorAt(positions, vertex);
   const areas = vertexAreas(skin.indices, at, positions.length / 3);
   const byNode = new Map<number, number[]>();
   for (const vertex of areas.keys()) {
@@ -105,7 +105,7 @@ function readPoints(skin: RigSkin, movers: (Bone | undefined)[]): SkinPoint[] {
     area,
     influences: times(INFLUENCES, (rank) => INFLUENCES * vertex + rank).flatMap((slot) => {
       const bone = movers[skin.nodes[slot]];
-      const anchor = byAxis((axis) => skin.anchors[3 * slot + axis]);
+      const anchor = vectorAt(skin.anchors, slot);
       return bone && skin.weights[slot] > 0 ? { bone, weight: skin.weights[slot], anchor } : [];
     }),
   }));

@@ -3,9 +3,8 @@
 import { best, clamp, most } from '../../../core/numbers.ts';
 import { aboutAxis, between, turnAbout } from '../../../core/rotation.ts';
 import { atan2, cos, sin } from '../../../core/trigonometry.ts';
-import { distance, length, type Quaternion, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+import { distance, length, type Quaternion, subtract, unit, type Vec3, X, Y, Z } from '../../../core/vector.ts';
 import type { Anatomy } from './anatomy.ts';
-import { X, Y, Z } from './body.ts';
 import {
   areaOf,
   type Bone,
@@ -25,7 +24,7 @@ import { isSprawled, sideOf } from './find-legs.ts';
 const TAIL_CLEARANCE = 0.2;
 const STEEPEST_TAIL = 1.2;
 
-export const turn = (bone: Bone, rotation: Quaternion): void => moveBranch(bone, turnAbout(bone.pivot, rotation));
+const turn = (bone: Bone, rotation: Quaternion): void => moveBranch(bone, turnAbout(bone.pivot, rotation));
 
 /** From a bone of a chain to the next, or from the last to the middle of its skin. */
 export function spanOf(chain: Bone[], at: number): Vec3 {

@@ -14,8 +14,9 @@ import {
   type Pose,
   subtract,
   type Vec3,
+  Y,
 } from '../../../core/vector.ts';
-import { type Body, Y } from '../body/body.ts';
+import type { Body } from '../body/body.ts';
 import { mixPostures, Placed, type Posture, relaxedPosture } from '../body/posture.ts';
 import { headingError } from '../control/heading.ts';
 import { alongCourse, type Course } from '../course.ts';

@@ -16,8 +16,8 @@ import {
   subtract,
   unit,
   type Vec3,
+  Z,
 } from '../../../core/vector.ts';
-import { Z } from '../body/body.ts';
 import { alongCourse } from '../course.ts';
 import type { Motion } from './motion.ts';
 
@@ -55,7 +55,7 @@ export function localPoser(rig: Rig, nodes: number[]): (moves: Pose[]) => Pose[]
 }
 
 /** Every node gets a rotation track. It gets a translation track if it ever leaves its place, or is in `travelling`. */
-export function tracksOf(rig: Rig, nodes: number[], moves: Pose[][], travelling: number[] = []): Track[] {
+function tracksOf(rig: Rig, nodes: number[], moves: Pose[][], travelling: number[] = []): Track[] {
   const poser = localPoser(rig, nodes);
   const keys = moves.map(poser);
   const rest = poser(nodes.map(() => NO_MOVE));

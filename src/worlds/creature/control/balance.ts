@@ -10,7 +10,7 @@ import { type Plan, type PlanKey, stepAt } from '../plan/plan.ts';
 import type { Puppet } from '../puppet.ts';
 
 /** How the body differs from its plan, in the frame of its course. */
-export interface Deviation {
+interface Deviation {
   /** A rotation vector. */
   lean: Vec3;
   velocity: Vec3;

@@ -2,8 +2,8 @@
 // the load that are coming, so that it need not fall behind to find them out.
 import { clamp, fraction, square } from '../../../core/numbers.ts';
 import { aboutAxis, blend, toRotationVector, undo } from '../../../core/rotation.ts';
-import { add, mix, multiply, type Quaternion, rotate, scale, subtract, type Vec3 } from '../../../core/vector.ts';
-import { type Body, LEGLESS_LENGTH, Y } from '../body/body.ts';
+import { add, mix, multiply, type Quaternion, rotate, scale, subtract, type Vec3, Y } from '../../../core/vector.ts';
+import { type Body, LEGLESS_LENGTH } from '../body/body.ts';
 import { mixPostures } from '../body/posture.ts';
 import type { Genes } from '../genes.ts';
 import { ARMATURE, DAMPING } from '../model.ts';

@@ -1,7 +1,6 @@
 import { aboutAxis, undo } from '../../../core/rotation.ts';
 import { atan2 } from '../../../core/trigonometry.ts';
-import { add, multiply, rotate, type Vec3 } from '../../../core/vector.ts';
-import { X, Y } from '../body/body.ts';
+import { add, multiply, rotate, type Vec3, X, Y } from '../../../core/vector.ts';
 import type { Puppet } from '../puppet.ts';
 import type { Controller } from './controller.ts';
 

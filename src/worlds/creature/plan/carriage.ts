@@ -1,8 +1,8 @@
 // How a creature carries all but its legs.
 import { clamp, most } from '../../../core/numbers.ts';
 import { aboutAxis, between, toRotationVector } from '../../../core/rotation.ts';
-import { distance, length, multiply, type Quaternion, subtract, type Vec3 } from '../../../core/vector.ts';
-import { type Body, X, Y, Z } from '../body/body.ts';
+import { distance, length, multiply, type Quaternion, subtract, type Vec3, X, Y, Z } from '../../../core/vector.ts';
+import type { Body } from '../body/body.ts';
 import type { Placed } from '../body/posture.ts';
 
 /** Turns are pitch, yaw and roll from the relaxed pose, against the ground. A positive pitch dips the front. */

@@ -2,8 +2,8 @@
 import { ease, mean, square } from '../../../core/numbers.ts';
 import { aboutAxis } from '../../../core/rotation.ts';
 import { sin } from '../../../core/trigonometry.ts';
-import { add, applyPose, mix, multiply, type Pose, subtract, type Vec3 } from '../../../core/vector.ts';
-import { type Body, type Leg, X } from '../body/body.ts';
+import { add, applyPose, mix, multiply, type Pose, subtract, type Vec3, X } from '../../../core/vector.ts';
+import type { Body, Leg } from '../body/body.ts';
 import { type FootGoal, footOf } from '../body/reach.ts';
 import type { Support } from './dynamics.ts';
 
@@ -15,7 +15,7 @@ export interface FootMove extends FootGoal, Support {
   toes: number;
 }
 
-export interface StepStyle {
+interface StepStyle {
   lift: number;
   /** The pitch of the foot as it lands, heel first, and as it leaves, from the toes. */
   heelStrike: number;

@@ -3,8 +3,8 @@
 import { clamp, ease, least, mean, sum, times } from '../../../core/numbers.ts';
 import { undo } from '../../../core/rotation.ts';
 import { atan2, cos, sin, TURN } from '../../../core/trigonometry.ts';
-import { add, cross, distance, dot, length, rotate, subtract, type Vec3 } from '../../../core/vector.ts';
-import { type Body, GRAVITY, LEGLESS_LENGTH, X, Z } from '../body/body.ts';
+import { add, cross, distance, dot, length, rotate, subtract, type Vec3, X, Z } from '../../../core/vector.ts';
+import { type Body, GRAVITY, LEGLESS_LENGTH } from '../body/body.ts';
 import { Placed, relaxedPosture } from '../body/posture.ts';
 import type { Course } from '../course.ts';
 import type { GeneRanges, Genes } from '../genes.ts';
@@ -30,8 +30,13 @@ export function leglessGenes({ build, spine }: Body, action: ActionName): GeneRa
     : { cadence: [1, 0.6], curve: [0.85, 0.15], waves: [waves, 0.15 * waves], steer: [0.8, 0.7], headLift: [0.08, 0] };
 }
 
-/** For each link, the share of the body's length at which its middle lies, and the share that it takes up. */
-function stationsOf({ links }: Body): { along: number; size: number }[] {
+/** The share of the body's length at which a link's middle lies, and the share that it takes up. */
+interface Station {
+  along: number;
+  size: number;
+}
+
+function stationsOf({ links }: Body): Station[] {
   const last = links[links.length - 1];
   const sizes = links.map((link, at) => {
     if (link === last) return 2 * distance(link.pivot, link.centre);
@@ -90,47 +95,49 @@ function lay(body: Body, turns: [pitch: number, yaw: number][], rest: Vec3, lift
   return { posture, torques, centre: add(centre, [x, -lowest, z]), feet: [] };
 }
 
-export function planLegless(body: Body, action: ActionName, course: Course, genes: Genes): Plan {
-  const stations = stationsOf(body);
-  const rest = new Placed(body, relaxedPosture(body)).centreOfMass();
-  /** The pitch of a link that takes the head up by `headLift`. The head itself is level. */
+/** How many joints hold the head up by `headLift`, and the pitch of each link. The head itself is level. */
+function raiseHead(stations: Station[], genes: Genes): { lifted: number; raised(link: number): number } {
   const lifted = Math.max(1, stations.filter(({ along }) => along < NECK).length - 1);
-  const rise = sum(
-    stations.slice(1, lifted + 1).map(({ size }, at) => size * sin((Math.PI * (at + 1)) / (lifted + 1))),
-  );
-  const raised = (link: number): number =>
-    link > lifted ? 0 : (-genes.headLift * sin((Math.PI * link) / (lifted + 1))) / (LEGLESS_LENGTH * rise);
-  const common = { ...course, footfalls: [], start: 0, overreach: 0 };
+  const arc = (link: number): number => sin((Math.PI * link) / (lifted + 1));
+  const rise = sum(stations.slice(1, lifted + 1).map(({ size }, at) => size * arc(at + 1)));
+  return { lifted, raised: (link) => (link > lifted ? 0 : (-genes.headLift * arc(link)) / (LEGLESS_LENGTH * rise)) };
+}
 
-  if (action === 'idle') {
-    const keys = times(KEYS, (key) => {
-      const angle = (TURN * key) / KEYS;
-      const turns = stations.map(({ along }, at): [number, number] => [
-        raised(at) * (1 + 0.12 * sin(2 * angle)),
-        (body.build === 'slither' ? 0.8 * sin(2 * TURN * along) * ease(4 * along) : 0) +
-          genes.look * sin(angle - 6 * along) * (1 - ease(along / NECK)),
-      ]);
-      return lay(body, turns, rest, lifted);
-    });
-    return { ...common, period: 5, keys };
-  }
-  if (body.build === 'slither') {
-    const keys = times(KEYS, (key) => {
-      const yaws = stations.map(
-        ({ along }) => genes.curve * (0.3 + 0.7 * ease(along / 0.2)) * sin(TURN * (key / KEYS - genes.waves * along)),
-      );
-      const turns = stations.map((_, at): [number, number] => [raised(at), yaws[at]]);
-      return { ...lay(body, turns, rest, lifted), steering: 1 };
-    });
-    return { ...common, period: (0.85 * LEGLESS_LENGTH) / (genes.waves * course.speed * genes.cadence), keys };
-  }
+/** Lies still, and looks about. */
+function idleKeys(body: Body, genes: Genes, rest: Vec3): PlanKey[] {
+  const stations = stationsOf(body);
+  const { lifted, raised } = raiseHead(stations, genes);
+  return times(KEYS, (key) => {
+    const angle = (TURN * key) / KEYS;
+    const turns = stations.map(({ along }, at): [number, number] => [
+      raised(at) * (1 + 0.12 * sin(2 * angle)),
+      (body.build === 'slither' ? 0.8 * sin(2 * TURN * along) * ease(4 * along) : 0) +
+        genes.look * sin(angle - 6 * along) * (1 - ease(along / NECK)),
+    ]);
+    return lay(body, turns, rest, lifted);
+  });
+}
 
+function slitherKeys(body: Body, genes: Genes, rest: Vec3): PlanKey[] {
+  const stations = stationsOf(body);
+  const { lifted, raised } = raiseHead(stations, genes);
+  return times(KEYS, (key) => {
+    const yaws = stations.map(
+      ({ along }) => genes.curve * (0.3 + 0.7 * ease(along / 0.2)) * sin(TURN * (key / KEYS - genes.waves * along)),
+    );
+    const turns = stations.map((_, at): [number, number] => [raised(at), yaws[at]]);
+    return { ...lay(body, turns, rest, lifted), steering: 1 };
+  });
+}
+
+function inchKeys(body: Body, genes: Genes, rest: Vec3): PlanKey[] {
+  const stations = stationsOf(body);
   // The end links stay flat. Those between rise and fall by equal heights.
   const [from, to] = [stations[0].size, 1 - stations[stations.length - 1].size];
   const slopes = stations.map(({ along }) =>
     along > from && along < to ? sin((TURN * (along - from)) / (to - from)) : 0,
   );
-  const keys = times(KEYS, (key) => {
+  return times(KEYS, (key) => {
     const angle = (TURN * key) / KEYS;
     const arched = 0.56 - 0.44 * cos(angle);
     const pitches = slopes.map((slope) => genes.arch * arched * slope);
@@ -140,5 +147,16 @@ export function planLegless(body: Body, action: ActionName, course: Course, gene
     const grip: [number, number] = key < KEYS / 2 ? [GRIP.holding, GRIP.sliding] : [GRIP.sliding, GRIP.holding];
     return { ...lay(body, turns, rest), steering: 1 - arched, grip };
   });
-  return { ...common, period: (0.36 * LEGLESS_LENGTH) / (course.speed * genes.cadence), keys };
+}
+
+export function planLegless(body: Body, action: ActionName, course: Course, genes: Genes): Plan {
+  const rest = new Placed(body, relaxedPosture(body)).centreOfMass();
+  const common = { ...course, footfalls: [], start: 0, overreach: 0 };
+  if (action === 'idle') return { ...common, period: 5, keys: idleKeys(body, genes, rest) };
+  if (body.build === 'slither') {
+    const period = (0.85 * LEGLESS_LENGTH) / (genes.waves * course.speed * genes.cadence);
+    return { ...common, period, keys: slitherKeys(body, genes, rest) };
+  }
+  const period = (0.36 * LEGLESS_LENGTH) / (course.speed * genes.cadence);
+  return { ...common, period, keys: inchKeys(body, genes, rest) };
 }

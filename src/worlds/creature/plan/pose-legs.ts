@@ -13,7 +13,7 @@ import type { PlanKey } from './plan.ts';
 const PREFERENCE = 1e-3;
 
 /** The point of a leg that balance moves: its ankle, or its tip. */
-export const endOf = (placed: Placed, leg: Leg): Vec3 =>
+const endOf = (placed: Placed, leg: Leg): Vec3 =>
   leg.hasAnkle ? placed.pivots[footOf(leg)] : placed.pointOf(footOf(leg), leg.toe);
 
 /**
@@ -45,7 +45,7 @@ export function poseLegs(cycle: Placed[], feet: FootMove[][], first: boolean): n
   return Math.sqrt(squares / cycle.length / legs.length);
 }
 
-export interface KeyOptions {
+interface KeyOptions {
   /** The time from one posture to the next. */
   step: number;
   /** The acceleration of the course, towards its left. */

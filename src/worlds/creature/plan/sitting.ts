@@ -11,8 +11,29 @@ import type { Carriage } from './carriage.ts';
 import { type FootMove, swinging } from './footwork.ts';
 import { type Plan, stepAt } from './plan.ts';
 import { keysOf, poseLegs } from './pose-legs.ts';
-
 import { carry, centreOver, easeOf, KEYS, PLANTED, planted, poiseOf, STILL, standingPlace } from './resting.ts';
+
+/** One way of sitting down. Each list but `footfalls` has an item for each key. */
+interface Sitting {
+  cycle: Placed[];
+  feet: FootMove[][];
+  footfalls: Plan['footfalls'];
+  /** The share of the weight that the legs bear. */
+  borne: number[];
+}
+
+/** A cycle holds this many times the time that sitting down takes: down, a pause, and up again. */
+const DESCENTS = 2.15;
+
+/** With every foot planted where it stands, and bearing the whole weight. */
+function standingStill(body: Body, progress: number[]): Omit<Sitting, 'cycle'> {
+  const homes = body.legs.map((leg) => standingPlace(body, leg));
+  return {
+    feet: progress.map(() => body.legs.map((leg, at) => planted(leg, homes[at]))),
+    footfalls: body.legs.map(() => PLANTED),
+    borne: progress.map(() => 1),
+  };
+}
 
 /** The lowest point of the pelvis, by its skin and by its capsule. */
 function rumpHeight(placed: Placed): number {
@@ -43,7 +64,8 @@ const seated = (pitch: number, chest: number, down: number): Carriage => ({
 });
 
 /** Squats with its weight over its feet until the seat takes it, and then straightens up. */
-function sitOnSeat(body: Body, genes: Genes, progress: number[], feet: FootMove[][], seat: Seat): [Placed[], number[]] {
+function sitOnSeat(body: Body, genes: Genes, progress: number[], seat: Seat): Sitting {
+  const { feet, footfalls } = standingStill(body, progress);
   const hip = body.legs[0].links[0];
   const drop = body.links[hip].pivot[1] - seat.cushion - seat.height + genes.depth;
   const down = progress.map((share) => ease(share / 0.6));
@@ -69,7 +91,7 @@ function sitOnSeat(body: Body, genes: Genes, progress: number[], feet: FootMove[
     const [, y, z] = subtract(pivots[hip], body.links[hip].pivot);
     return leaning(bow(progress[key]) * (1 - 0.85 * upright[key]), key, [0, y, z]);
   });
-  return [finished, upright.map((share) => 1 - 0.7 * share)];
+  return { cycle: finished, feet, footfalls, borne: upright.map((share) => 1 - 0.7 * share) };
 }
 
 /** The trunk of a quadruped, pitched up about its shoulders and with its back rounded. */
@@ -88,65 +110,70 @@ function onHaunches(body: Body, pitch: number, down: number, shift: Vec3): Place
   return placed;
 }
 
+/** The hind feet step forward by `stride`, one after the other, so that the hips come down behind them. */
+function stepUnder(body: Body, progress: number[], stride: number): Pick<Sitting, 'feet' | 'footfalls'> {
+  const homes = body.legs.map((leg) => standingPlace(body, leg));
+  const footfalls = body.legs.map((leg) =>
+    leg.pair === 0 ? { down: (leg.side > 0 ? 0.22 : 0.47) / DESCENTS, duty: 0.93 } : PLANTED,
+  );
+  const style = { lift: 0.06, heelStrike: 0, toeOff: 0, curl: 0.2, dwell: 0 };
+  const feet = progress.map((share) =>
+    body.legs.map((leg, at) => {
+      if (leg.pair > 0) return planted(leg, homes[at]);
+      const phase = share / DESCENTS;
+      const step = stepAt(footfalls[at], phase);
+      const done = step.planted ? Number(phase >= footfalls[at].down) : ease(step.progress);
+      const home = add(homes[at], [0.06 * leg.side * done, 0, stride * done]);
+      if (!step.planted) return swinging(leg, home, NO_MOVE, style, step.progress);
+      const ready = ease(Math.min(step.progress, 1 - step.progress) / 0.025);
+      return planted(leg, home, Math.max(ready, 1e-3));
+    }),
+  );
+  return { feet, footfalls };
+}
+
+/** Sways off each hind foot as it steps under the body, and then pitches up until the rump is on the ground. */
+function sitOnHaunches(body: Body, genes: Genes, progress: number[]): Sitting {
+  const back: Vec3 = [0, 0, genes.poise - 0.03];
+  const thigh = body.legs[0].links[0];
+  const room = (placed: Placed): number =>
+    Math.min(rumpHeight(placed), placed.pivots[thigh][1] - 1.5 * body.links[thigh].shape.radius);
+  let pitch = 0;
+  while (pitch < 0.95 && room(onHaunches(body, pitch, 1, back)) > 0.03 - genes.depth) pitch += 0.01;
+  const hip = onHaunches(body, pitch, 1, back).pivots[thigh];
+  const home = standingPlace(body, body.legs[0]);
+  const stride = Math.max(0, Math.min(hip[2] + 0.24, poiseOf(body, genes)[2] - 0.22) + genes.tuck - home[2]);
+  const cycle = progress.map((share) => {
+    const down = ease((share - 0.4) / 0.6);
+    const aside =
+      share < 0.54
+        ? -genes.sway * home[0] * sin((TURN * share) / 0.54) * ease(share / 0.15) * ease((0.54 - share) / 0.1)
+        : 0;
+    return onHaunches(body, pitch * down, down, add(mix([0, 0, 0], back, down), [aside, 0, 0]));
+  });
+  return { cycle, ...stepUnder(body, progress, stride), borne: progress.map(() => 1) };
+}
+
+/** A bird or a spider settles straight down, as far as its belly or its legs allow. */
+function sitOnBelly(body: Body, genes: Genes, progress: number[]): Sitting {
+  const still = standingStill(body, progress);
+  const drop = clamp(body.belly - 0.02 + genes.depth, 0, 0.6) + easeOf(body);
+  const cycle = progress.map((share) => carry(body, seated(0, 0, 0), [0, easeOf(body) - drop * ease(share), 0]));
+  const poises = progress.map(() => poiseOf(body, genes));
+  centreOver(cycle, still.feet, poises);
+  return { ...still, cycle };
+}
+
 /** Sitting is planned as a cycle that gets up again, and is held half way. */
 export function planSit(body: Body, genes: Genes): Plan {
   const haunches = body.build === 'upright legs';
   const period = haunches ? 5.5 : 4.5;
-  const progress = times(KEYS, (key) => Math.min(1, (2.15 * Math.min(key, KEYS - key)) / KEYS));
-  const homes = body.legs.map((leg) => standingPlace(body, leg));
+  const progress = times(KEYS, (key) => Math.min(1, (DESCENTS * Math.min(key, KEYS - key)) / KEYS));
   const seat = seatOf(body);
-  let footfalls = body.legs.map(() => PLANTED);
-  let feet = progress.map(() => body.legs.map((leg, at) => planted(leg, homes[at])));
-  let borne = progress.map(() => 1);
-  let cycle: Placed[];
-
-  if (seat) [cycle, borne] = sitOnSeat(body, genes, progress, feet, seat);
-  else if (haunches) {
-    const back: Vec3 = [0, 0, genes.poise - 0.03];
-    let pitch = 0;
-    const thigh = body.legs[0].links[0];
-    const room = (placed: Placed): number =>
-      Math.min(rumpHeight(placed), placed.pivots[thigh][1] - 1.5 * body.links[thigh].shape.radius);
-    while (pitch < 0.95 && room(onHaunches(body, pitch, 1, back)) > 0.03 - genes.depth) pitch += 0.01;
-    // The hind feet step forward, one after the other, so that the hips come down behind them.
-    const hip = onHaunches(body, pitch, 1, back).pivots[thigh];
-    const stride = Math.max(0, Math.min(hip[2] + 0.24, poiseOf(body, genes)[2] - 0.22) + genes.tuck - homes[0][2]);
-    const steps = body.legs.map((leg) =>
-      leg.pair === 0 ? { down: (leg.side > 0 ? 0.22 : 0.47) / 2.15, duty: 0.93 } : PLANTED,
-    );
-    const style = { lift: 0.06, heelStrike: 0, toeOff: 0, curl: 0.2, dwell: 0 };
-    footfalls = steps;
-    feet = progress.map((share) =>
-      body.legs.map((leg, at) => {
-        if (leg.pair > 0) return planted(leg, homes[at]);
-        const phase = share / 2.15;
-        const step = stepAt(steps[at], phase);
-        const done = step.planted ? Number(phase >= steps[at].down) : ease(step.progress);
-        const home = add(homes[at], [0.06 * leg.side * done, 0, stride * done]);
-        const ready = ease(Math.min(step.progress, 1 - step.progress) / 0.025);
-        return step.planted
-          ? planted(leg, home, Math.max(ready, 1e-3))
-          : swinging(leg, home, NO_MOVE, style, step.progress);
-      }),
-    );
-    cycle = progress.map((share) => {
-      const down = ease((share - 0.4) / 0.6);
-      const aside =
-        share < 0.54
-          ? -genes.sway * homes[0][0] * sin((TURN * share) / 0.54) * ease(share / 0.15) * ease((0.54 - share) / 0.1)
-          : 0;
-      return onHaunches(body, pitch * down, down, add(mix([0, 0, 0], back, down), [aside, 0, 0]));
-    });
-  } else {
-    // A bird or a spider settles straight down, as far as its belly or its legs allow.
-    const drop = clamp(body.belly - 0.02 + genes.depth, 0, 0.6) + easeOf(body);
-    cycle = progress.map((share) => carry(body, seated(0, 0, 0), [0, easeOf(body) - drop * ease(share), 0]));
-    centreOver(
-      cycle,
-      feet,
-      progress.map(() => poiseOf(body, genes)),
-    );
-  }
+  const sitOnGround = haunches ? sitOnHaunches : sitOnBelly;
+  const { cycle, feet, footfalls, borne } = seat
+    ? sitOnSeat(body, genes, progress, seat)
+    : sitOnGround(body, genes, progress);
   poseLegs(cycle, feet, true);
   const overreach = poseLegs(cycle, feet, false);
   const keys = keysOf(cycle, feet, { step: period / KEYS, inward: 0, tailGap: 0.01, borne });

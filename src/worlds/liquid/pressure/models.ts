@@ -6,7 +6,7 @@ import type { LiquidScene } from '../schema.ts';
 import type { NetworkModel } from './network/blueprint.ts';
 import type { Tuner } from './tuner/tuner.ts';
 
-export interface Models {
+interface Models {
   network?: NetworkModel;
   tuner?: Tuner;
 }

@@ -7,7 +7,7 @@ export interface StageWeights {
 }
 
 /** How one level is smoothed, and how the next is made from it. */
-export interface LevelTuning {
+interface LevelTuning {
   /** From 2 to `MOST_STAGES`, of alternate colours. */
   stages: StageWeights[];
   /** Scales the summed couplings. A plain sum is twice as stiff as the same problem on cells of twice the size. */

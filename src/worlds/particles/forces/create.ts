@@ -1,9 +1,9 @@
 import { badInput, GambolError } from '../../../core/errors.ts';
 import { length } from '../../../core/vector.ts';
 import type { WorldContext } from '../../../core/world.ts';
+import { rangeOf } from '../arrays.ts';
 import { toVec3 } from '../fields.ts';
 import type { ParticlesScene } from '../schema.ts';
-import { rangeOf } from '../start/group.ts';
 import { outOfPlane } from '../start/plan.ts';
 import type { Start } from '../start/populate.ts';
 import type { ForceModel, System } from '../system.ts';

@@ -1,6 +1,6 @@
 import { length } from '../../../core/vector.ts';
+import { longest, rangeOf } from '../arrays.ts';
 import { toVec3 } from '../fields.ts';
-import { longest, rangeOf } from '../start/group.ts';
 import type { System } from '../system.ts';
 import { type ActingForce, WITHOUT_POTENTIAL } from './acting.ts';
 import type { SpecOf } from './schema.ts';

@@ -1,8 +1,9 @@
 // Default steps for the forces whose pace depends on how near the particles come.
+
 import { square, times } from '../../../core/numbers.ts';
-import { cross, distance, dot, subtract } from '../../../core/vector.ts';
+import { cross, distance, dot, subtract, vectorAt } from '../../../core/vector.ts';
+import { longest, massMean, rangeOf } from '../arrays.ts';
 import { makePairTable } from '../lennard-jones/pair-table.ts';
-import { longest, massMean, rangeOf, vectorAt } from '../start/group.ts';
 import type { System } from '../system.ts';
 import type { SpecOf } from './schema.ts';
 

@@ -1,7 +1,7 @@
 import { badInput } from '../../../core/errors.ts';
+import { rangeOf } from '../arrays.ts';
 import { forNearPairs } from '../near-pairs.ts';
 import { Separation } from '../periodic.ts';
-import { rangeOf } from '../start/group.ts';
 import type { System } from '../system.ts';
 import type { ActingForce } from './acting.ts';
 import type { SpecOf } from './schema.ts';

@@ -6,7 +6,7 @@ import type { LennardJonesSpec } from './schema.ts';
 const DEFAULT_CUTOFF = 2.5;
 
 /** The law between two particles, in the scene's units. */
-export interface Pair {
+interface Pair {
   epsilon: number;
   sigma: number;
   cutoff: number;

@@ -16,7 +16,7 @@ const MOST_BARREN = 20;
 const WORK_A_PAUSE = 20_000;
 const STREAMS = { takes: 0, choice: 1 };
 
-export interface CollectOptions {
+interface CollectOptions {
   count: number;
   /** In place of the scene's own. Each seed gives other takes. */
   seed: number;

@@ -21,7 +21,7 @@ const LEAST_MARGIN = 0.02;
 const MOST_MARGIN = 0.3;
 
 /** Two spheres, or a sphere and a wall, in lasting contact. `ball` and `other` are set by `refresh`. */
-export class Touch extends Contact {
+class Touch extends Contact {
   id = 0;
   /** The other's id, or the wall. */
   otherId = 0;

@@ -18,8 +18,6 @@ const ROUNDING = 1e-14;
 /** Tells the engine what a ball will meet next: a neighbour, a wall, or the end of its own bound. */
 export class Lookout implements Boundary, PairSearch {
   readonly bounds: Bounds = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
-  /** The lists know the periodic images, so the engine need not. */
-  readonly periodic = [false, false, false];
   readonly features = WALLS + 1;
   partner = NONE;
   wait = Infinity;

@@ -1,11 +1,12 @@
 import { badInput } from '../../../core/errors.ts';
 import type { ParticleFile } from '../../../core/particle-file.ts';
-import { add, addScaled, type Bounds, byAxis, dot, union, type Vec3 } from '../../../core/vector.ts';
+import { add, addScaled, type Bounds, byAxis, dot, union, type Vec3, vectorAt } from '../../../core/vector.ts';
+import { rangeOf } from '../arrays.ts';
 import { toBounds, toVec3 } from '../fields.ts';
 import { dualsOf } from '../periodic.ts';
 import type { ParticlesScene } from '../schema.ts';
 import type { Cell } from '../system.ts';
-import { type Group, rangeOf, vectorAt } from './group.ts';
+import type { Group } from './group.ts';
 
 type Shape = Pick<Cell, 'origin' | 'vectors'>;
 type Flags = Cell['periodic'];

@@ -3,8 +3,9 @@ import { square, times } from '../../../core/numbers.ts';
 import type { Random } from '../../../core/random.ts';
 import { cos, sin, TURN } from '../../../core/trigonometry.ts';
 import { addScaled, type Vec3 } from '../../../core/vector.ts';
+import { massMean, shift } from '../arrays.ts';
 import type { GravitySpec } from '../gravity/schema.ts';
-import { type Members, massMean, normalVector, shift } from './group.ts';
+import { type Members, normalVector } from './group.ts';
 import type { Item } from './schema.ts';
 
 /** Where the disc starts and ends, in scale lengths. Stars nearer the centre would need very short steps. */

@@ -2,11 +2,12 @@ import { badInput } from '../../../core/errors.ts';
 import { brief } from '../../../core/numbers.ts';
 import type { Random } from '../../../core/random.ts';
 import { add, type Bounds, byAxis } from '../../../core/vector.ts';
+import { rangeOf } from '../arrays.ts';
 import { ballVolume, sideOf, toBounds, toVec3 } from '../fields.ts';
 import { forNearPairs } from '../near-pairs.ts';
 import { Separation } from '../periodic.ts';
 import type { System } from '../system.ts';
-import { type Group, rangeOf } from './group.ts';
+import type { Group } from './group.ts';
 
 /** Random spheres jam at about 0.64, and discs at 0.84. */
 const DENSEST = { 2: 0.8, 3: 0.62 };

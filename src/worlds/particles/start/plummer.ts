@@ -1,9 +1,10 @@
 import { square } from '../../../core/numbers.ts';
 import type { Random } from '../../../core/random.ts';
-import { distance, scale as times, unit } from '../../../core/vector.ts';
+import { distance, scale as times, unit, vectorAt } from '../../../core/vector.ts';
+import { massMean, shift } from '../arrays.ts';
 import { sideOf } from '../fields.ts';
 import type { GravitySpec } from '../gravity/schema.ts';
-import { type Members, massMean, normalVector, shift, vectorAt } from './group.ts';
+import { type Members, normalVector } from './group.ts';
 import type { Item } from './schema.ts';
 
 /** The outermost mass is left out: it would lie beyond 39 radii. */

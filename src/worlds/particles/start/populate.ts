@@ -1,9 +1,11 @@
 // From a scene to the state at time 0.
+
 import { badInput } from '../../../core/errors.ts';
 import { Random } from '../../../core/random.ts';
 import { quaternionFromEuler } from '../../../core/trigonometry.ts';
-import { add, cross, rotate, subtract } from '../../../core/vector.ts';
+import { add, cross, rotate, subtract, vectorAt } from '../../../core/vector.ts';
 import type { WorldContext } from '../../../core/world.ts';
+import { massMean, shift } from '../arrays.ts';
 import { toVec3 } from '../fields.ts';
 import { findForce } from '../forces/schema.ts';
 import { gravitySchema } from '../gravity/schema.ts';
@@ -12,7 +14,7 @@ import type { System } from '../system.ts';
 import { cellOf, givenBox } from './cell.ts';
 import { makeGalaxy } from './galaxy.ts';
 import { scatterGases, sizeGas } from './gas.ts';
-import { type Group, type Members, massMean, shift, vectorAt } from './group.ts';
+import type { Group, Members } from './group.ts';
 import { latticeOf } from './lattice.ts';
 import { checkBox, checkFlat, chooseDimensions, planGroups } from './plan.ts';
 import { makePlummer } from './plummer.ts';

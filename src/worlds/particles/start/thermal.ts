@@ -1,6 +1,7 @@
 import type { Random } from '../../../core/random.ts';
 import { scale } from '../../../core/vector.ts';
-import { type Members, massMean, normalVector, shift } from './group.ts';
+import { massMean, shift } from '../arrays.ts';
+import { type Members, normalVector } from './group.ts';
 
 /** The motion of the centre of mass is not heat, and so does not count. */
 export const degreesOfFreedom = (count: number, dimensions: 2 | 3): number => dimensions * Math.max(0, count - 1);

@@ -1,14 +1,13 @@
 // What is printed on each face of a die.
 import { best } from '../../../core/numbers.ts';
-import { cross, dot, length, mix, scale, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+import { cross, dot, length, mix, scale, subtract, unit, type Vec2, type Vec3 } from '../../../core/vector.ts';
 import { type Figure, numeral, spot, together } from '../../../geometry/lettering/numeral.ts';
-import type { Vec2 } from '../../../geometry/mesh-builder.ts';
 import { distanceToPath } from '../../../geometry/path.ts';
 import type { Facet } from '../../../geometry/polyhedron.ts';
 import { type DieShape, valueToward } from './shape.ts';
 
 /** A face as seen from outside, about the middle of the largest circle in it. Lengths are in that circle's radii. */
-export interface MarkedFace {
+interface MarkedFace {
   /** Where a point of the die lies on the face. */
   flatten(point: Vec3): Vec2;
   /** Half the side of a square that holds the face. */

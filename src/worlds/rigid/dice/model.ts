@@ -1,8 +1,8 @@
 import { linearColor } from '../../../core/color.ts';
 import type { Material, ModelPart } from '../../../core/take.ts';
-import { dot, scale, type Vec3 } from '../../../core/vector.ts';
+import { dot, scale, type Vec2, type Vec3 } from '../../../core/vector.ts';
 import { coverage, paint, textureOf } from '../../../geometry/lettering/texture.ts';
-import { MeshBuilder, type Vec2 } from '../../../geometry/mesh-builder.ts';
+import { MeshBuilder } from '../../../geometry/mesh-builder.ts';
 import { addRounded, facetsOf } from '../../../geometry/polyhedron.ts';
 import { remembered } from '../../../geometry/remembered.ts';
 import { markFace } from './marks.ts';

@@ -10,7 +10,7 @@ import { centerOf, type State } from './state.ts';
 /** In sizes of the smaller body: more overlap than rounding explains. */
 const OVERLAP = 0.01;
 
-export const choiceName = (body: Body, part: string, axis: number): string => `${body.name}.${part}.${'xyz'[axis]}`;
+const choiceName = (body: Body, part: string, axis: number): string => `${body.name}.${part}.${'xyz'[axis]}`;
 
 export const choiceNames = (body: Body): string[] =>
   VARIED.flatMap((part) => body.vary[part].flatMap((sigma, axis) => (sigma > 0 ? choiceName(body, part, axis) : [])));

@@ -43,7 +43,7 @@ const INTS = { stride: 80, dim: 66, geom: 69, exclude: 77, address: 78 };
 /** Well over what a contact and its rows take in the solver. */
 const BYTES_A_CONTACT = 8192;
 
-const vectorAt = (values: Float64Array, at: number, factor = 1): Vec3 => [
+const readVector = (values: Float64Array, at: number, factor = 1): Vec3 => [
   values[at] * factor,
   values[at + 1] * factor,
   values[at + 2] * factor,
@@ -95,8 +95,8 @@ export class Machine {
         body: second < 0 ? first : second,
         other: second < 0 ? second : first,
         gap: doubles[at + DOUBLES.dist] * this.unit.length,
-        position: vectorAt(doubles, at + DOUBLES.pos, this.unit.length),
-        normal: vectorAt(doubles, at + DOUBLES.frame, second < 0 ? -1 : 1),
+        position: readVector(doubles, at + DOUBLES.pos, this.unit.length),
+        normal: readVector(doubles, at + DOUBLES.frame, second < 0 ? -1 : 1),
       });
     }
     return contacts;
@@ -121,10 +121,10 @@ export class Machine {
     const targets: Float64Array = this.space.data.efc_aref;
     for (const { contact, wanted } of constraints) {
       const frame = contact.slot * DOUBLES.stride + DOUBLES.frame;
-      const sign = dot(contact.normal, vectorAt(doubles, frame)) < 0 ? -1 : 1;
+      const sign = dot(contact.normal, readVector(doubles, frame)) < 0 ? -1 : 1;
       const address = ints[contact.slot * INTS.stride + INTS.address];
       for (let row = 0; row < ints[contact.slot * INTS.stride + INTS.dim]; row++) {
-        const axis = vectorAt(doubles, frame + 3 * (row % 3), sign / speed);
+        const axis = readVector(doubles, frame + 3 * (row % 3), sign / speed);
         targets[address + row] = row < 3 ? dot(axis, wanted.velocity) : dot(axis, wanted.spin) * length;
       }
     }
@@ -142,8 +142,8 @@ export class Machine {
     const { qacc } = this.space.views;
     const { length, speed } = this.unit;
     return {
-      velocity: addScaled(velocity, vectorAt(qacc, 6 * body), speed),
-      spin: addScaled(spin, rotate(rotation, vectorAt(qacc, 6 * body + 3)), speed / length),
+      velocity: addScaled(velocity, readVector(qacc, 6 * body), speed),
+      spin: addScaled(spin, rotate(rotation, readVector(qacc, 6 * body + 3)), speed / length),
     };
   }
 

@@ -31,7 +31,7 @@ export interface Form {
   draw(color: string): ModelPart[];
 }
 
-export interface Surroundings {
+interface Surroundings {
   context: WorldContext;
   place: string;
   /** Given for scenery: how thick the shell is with which a concave mesh collides. */

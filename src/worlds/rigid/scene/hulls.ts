@@ -1,7 +1,7 @@
 // From a model's triangles to the convex shapes that MuJoCo can collide.
 import { best, most, times } from '../../../core/numbers.ts';
 import type { TriangleMesh } from '../../../core/take.ts';
-import { addScaled, cross, distance, dot, length, subtract, unit, type Vec3 } from '../../../core/vector.ts';
+import { addScaled, cross, distance, dot, length, subtract, unit, type Vec3, vectorAt } from '../../../core/vector.ts';
 import { collapseFreely, collapseToGrid, simplifierReady, weld } from '../../../geometry/decimate/collapse.ts';
 import { compact, joinMeshes } from '../../../geometry/mesh-edit.ts';
 import { longestSide, pointBounds, triangleCount } from '../../../geometry/mesh-measure.ts';
@@ -10,16 +10,10 @@ export const MOST_TRIANGLES = 2000;
 /** A mesh with more vertices keeps only those that are outermost in one of some hundreds of directions. */
 const MOST_POINTS = 200;
 
-const vertexOf = ({ positions }: TriangleMesh, at: number): Vec3 => [
-  positions[3 * at],
-  positions[3 * at + 1],
-  positions[3 * at + 2],
-];
-
-const pointsOf = (mesh: TriangleMesh): Vec3[] => times(mesh.positions.length / 3, (at) => vertexOf(mesh, at));
+const pointsOf = (mesh: TriangleMesh): Vec3[] => times(mesh.positions.length / 3, (at) => vectorAt(mesh.positions, at));
 
 const trianglesOf = (mesh: TriangleMesh): Vec3[][] =>
-  times(triangleCount(mesh), (face) => times(3, (corner) => vertexOf(mesh, mesh.indices[3 * face + corner])));
+  times(triangleCount(mesh), (face) => times(3, (corner) => vectorAt(mesh.positions, mesh.indices[3 * face + corner])));
 
 const areaVector = ([a, b, c]: Vec3[]): Vec3 => cross(subtract(b, a), subtract(c, a));
 
@@ -51,7 +45,7 @@ export function hullPoints(mesh: TriangleMesh): Vec3[] {
           const direction = [side, u, v];
           kept.add(outermost(mesh, times(3, (own) => direction[(own + axis) % 3] / extent[own]) as Vec3));
         }
-  return [...kept].map((at) => vertexOf(mesh, at));
+  return [...kept].map((at) => vectorAt(mesh.positions, at));
 }
 
 /** Whether the points lie in a plane, or as good as. */

@@ -1,13 +1,15 @@
 // What is set flush into the rail and the cloth: each pocket's number, and the sights that players aim by.
+
 import { linearColor } from '../../../core/color.ts';
 import { sum, times } from '../../../core/numbers.ts';
 import type { ModelPart } from '../../../core/take.ts';
 import { atan2, DEGREE, sinCosDegrees } from '../../../core/trigonometry.ts';
-import { distance } from '../../../core/vector.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import { numeral } from '../../../geometry/lettering/numeral.ts';
 import { coverage, paint, textureOf } from '../../../geometry/lettering/texture.ts';
-import { MeshBuilder, type Vec2 } from '../../../geometry/mesh-builder.ts';
+import { MeshBuilder } from '../../../geometry/mesh-builder.ts';
 import { circle, type Region } from '../../../geometry/region.ts';
+import { apart } from '../plane.ts';
 import { addFlat } from './moulding.ts';
 import {
   BEHIND_POCKET,
@@ -19,7 +21,7 @@ import {
   type TablePlan,
 } from './outline.ts';
 
-export interface Plaque extends Disc {
+interface Plaque extends Disc {
   pocket: number;
   onRail: boolean;
   region: Region;
@@ -35,8 +37,6 @@ const DIRECTIONS = 48;
 const CELL_PIXELS = 64;
 const IVORY = linearColor('#f1e8d0');
 const INK = linearColor('#1a1410');
-
-const apart = (a: Vec2, b: Vec2): number => distance([...a, 0], [...b, 0]);
 
 function stepFrom([x, y]: Vec2, degrees: number, reach: number): Vec2 {
   const [sin, cos] = sinCosDegrees(degrees);

@@ -1,7 +1,7 @@
 // Solids raised from regions of the table's plane, whose (x, y) is (x, -z) in space.
 import earcut, { flatten, refine } from 'earcut';
-import { add, addScaled, dot, length, scale, subtract, unit, type Vec3 } from '../../../core/vector.ts';
-import type { MeshBuilder, Vec2 } from '../../../geometry/mesh-builder.ts';
+import { add, addScaled, dot, length, scale, subtract, unit, type Vec2, type Vec3 } from '../../../core/vector.ts';
+import type { MeshBuilder } from '../../../geometry/mesh-builder.ts';
 import type { Region } from '../../../geometry/region.ts';
 import type { ProfilePoint } from '../../../geometry/solids.ts';
 

@@ -1,6 +1,7 @@
 // The table as seen from above: where the cloth, the cushions, the rail and the pockets are.
+
 import { clamp, most, sum } from '../../../core/numbers.ts';
-import type { Vec2 } from '../../../geometry/mesh-builder.ts';
+import type { Vec2 } from '../../../core/vector.ts';
 import { distanceToPath } from '../../../geometry/path.ts';
 import { circle, Region } from '../../../geometry/region.ts';
 

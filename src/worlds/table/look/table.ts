@@ -13,7 +13,7 @@ import { type Outline, outlineOf, type TablePlan } from './outline.ts';
 
 export type { TablePlan } from './outline.ts';
 
-export interface TableModel {
+interface TableModel {
   parts: ModelPart[];
   bounds: Bounds;
   /** From the cloth down to the floor of a pocket. */

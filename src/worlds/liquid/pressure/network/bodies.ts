@@ -1,8 +1,9 @@
 // A coarse cell that straddles a wall would tie together the liquid on its two sides, whose pressures have nothing to do
 // with each other. So bodies of liquid that do not touch are put to the network one at a time.
+
 import { byAxis, type Vec3 } from '../../../../core/vector.ts';
+import { stridesOf } from '../../../../geometry/field/lattice.ts';
 import { productOf } from '../../tank.ts';
-import { stridesOf } from './matrix.ts';
 import type { Matrix, Problem } from './problem.ts';
 
 /** Smaller bodies, and any beyond this many, go along with the largest. */

@@ -25,7 +25,7 @@ export interface ExamplesSetup extends SceneRanges {
   problemsPerScene: number;
 }
 
-export interface ExamplesInput {
+interface ExamplesInput {
   scene: number;
   /** A network to play it with, in place of the exact solve. */
   network?: { design: unknown; weights: Packed };

@@ -1,6 +1,7 @@
 // The fields that a network is shown.
+import { stridesOf } from '../../../../geometry/field/lattice.ts';
 import { type Design, INPUT_CHANNELS, type InputName } from './design.ts';
-import { blend, inner, stridesOf } from './matrix.ts';
+import { blend, inner } from './matrix.ts';
 import type { Matrix, Problem } from './problem.ts';
 
 /** Without `normalize`, divergence and the answer are in this many cells a second, as is typical in training. */

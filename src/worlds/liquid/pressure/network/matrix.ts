@@ -1,9 +1,9 @@
 // Arithmetic on a window's matrix. Sums are in doubles, and in a fixed order.
+
 import { byAxis, type Vec3 } from '../../../../core/vector.ts';
+import { stridesOf } from '../../../../geometry/field/lattice.ts';
 import { productOf } from '../../tank.ts';
 import type { Matrix } from './problem.ts';
-
-export const stridesOf = ([nx, ny]: Vec3): Vec3 => [1, nx, nx * ny];
 
 export function inner(a: Float32Array, b: Float32Array): number {
   let sum = 0;

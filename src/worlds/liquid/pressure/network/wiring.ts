@@ -7,7 +7,7 @@ import { type CellInput, cellInputsOf } from './inputs.ts';
 /** The fields that each level has for itself, and their channels. */
 const LEVEL_CHANNELS = { coupling: 3, leak: 1, inverse: 1, faces: INPUT_CHANNELS.faces };
 
-export type LevelInput = keyof typeof LEVEL_CHANNELS;
+type LevelInput = keyof typeof LEVEL_CHANNELS;
 
 /** A graph that is being built. An input is made when it is first asked for, so only those in use are filled in. */
 export class Wiring {

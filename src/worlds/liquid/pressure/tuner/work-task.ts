@@ -18,7 +18,7 @@ import { Tuner, type TunerDesign } from './tuner.ts';
 /** The part of a recorded problem that the multigrid reads. */
 export type Equations = { counts: Vec3 } & Record<'coupling' | 'leak' | 'source' | 'guess', Packed>;
 
-export interface WorkSetup {
+interface WorkSetup {
   design: TunerDesign;
   tolerance: number;
   problems: Equations[];

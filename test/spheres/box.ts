@@ -1,24 +1,22 @@
-import type { Bounds } from '../../core/vector.ts';
-import type { Boundary, Soonest } from './boundary.ts';
-import type { Contact } from './contact.ts';
-import type { Spheres } from './spheres.ts';
+import type { Bounds } from '../../src/core/vector.ts';
+import type { Boundary, Soonest } from '../../src/engines/spheres/boundary.ts';
+import type { Contact } from '../../src/engines/spheres/contact.ts';
+import type { Spheres } from '../../src/engines/spheres/spheres.ts';
 
-/** A box, each of whose axes is walled or periodic. Feature `2 * axis` is the low wall, and the next is the high one. */
+/** A walled box. Feature `2 * axis` is the low wall, and the next is the high one. */
 export class Box implements Boundary {
   readonly bounds: Bounds;
-  readonly periodic: readonly boolean[];
   readonly features = 6;
 
-  constructor(bounds: Bounds, periodic: readonly boolean[] = [false, false, false]) {
+  constructor(bounds: Bounds) {
     this.bounds = bounds;
-    this.periodic = periodic;
   }
 
   predict({ position, velocity, radius }: Spheres, ball: number, soonest: Soonest): void {
     const { min, max } = this.bounds;
     for (let axis = 0; axis < 3; axis++) {
       const speed = velocity[3 * ball + axis];
-      if (speed === 0 || this.periodic[axis]) continue;
+      if (speed === 0) continue;
       const stop = speed > 0 ? max[axis] - radius[ball] : min[axis] + radius[ball];
       soonest.offer((stop - position[3 * ball + axis]) / speed, 2 * axis + (speed > 0 ? 1 : 0));
     }
