@@ -5,7 +5,7 @@ import { cross, distance, dot, subtract, unit, type Vec3 } from '../../../core/v
 /** Setting up more than this would run out of memory. */
 const MOST_VERTICES = 500_000;
 
-export interface Spring {
+interface Spring {
   a: number;
   b: number;
   type: 'stretch' | 'shear';
