@@ -64,11 +64,11 @@ export abstract class BaseWorld<Running extends object> implements Simulation {
   }
 
   surface(): TriangleMesh {
-    throw badInput('this world has no surface that changes shape. Read its points.', { place: 'kind' });
+    throw badInput('this world has no surface that changes shape. Read points() or pose().', { place: 'kind' });
   }
 
   pose(): NodePose[] {
-    throw badInput('this world has no skeleton or bodies to pose. Read its points.', { place: 'kind' });
+    throw badInput('this world has no skeleton or bodies to pose. Read points().', { place: 'kind' });
   }
 
   dispose(): void {
