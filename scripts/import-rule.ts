@@ -23,7 +23,7 @@ const LAYERS = [
   ['cli'],
 ];
 
-const BROWSER_ENTRIES = [
+export const BROWSER_ENTRIES = [
   'index.ts',
   'viewer/index.ts',
   'player/index.ts',

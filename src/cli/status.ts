@@ -7,7 +7,7 @@ const REDRAW_MS = 100;
 const LOG_GAP_MS = { first: 1000, longest: 30_000 };
 
 /** The part of a stream that the status needs. */
-export interface Terminal {
+interface Terminal {
   isTTY?: boolean;
   columns?: number;
   write(text: string): unknown;

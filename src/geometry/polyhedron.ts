@@ -54,7 +54,7 @@ export function facetsOf(vertices: Vec3[]): Facet[] {
   return [...facets.values()];
 }
 
-export interface Rounding {
+interface Rounding {
   radius: number;
   /** How many flat strips make each edge. */
   steps: number;

@@ -10,7 +10,7 @@ import { DESCRIPTION_PATH } from './openapi.ts';
 import { servePage } from './pages.ts';
 import { routesOf } from './routes.ts';
 
-export interface AppOptions {
+interface AppOptions {
   /** The folder of the studio's files. */
   pages: string;
   token?: string;

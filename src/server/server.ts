@@ -28,7 +28,7 @@ export interface ServerOptions {
   onFault?(error: Error): void;
 }
 
-export interface StudioServer {
+interface StudioServer {
   /** The link to open, with the token if there is one. */
   url: string;
   /** The link for other machines, when it listens on every address. */

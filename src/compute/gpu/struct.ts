@@ -11,7 +11,7 @@ const TYPES = {
 
 type Members = Record<string, keyof typeof TYPES>;
 
-export type Values<M extends Members> = {
+type Values<M extends Members> = {
   [Name in keyof M]: M[Name] extends 'i32' | 'u32' | 'f32' ? number : readonly number[];
 };
 

@@ -3,7 +3,7 @@ import { degreesOfFreedom } from './start/thermal.ts';
 import type { System } from './system.ts';
 
 /** Totals over the particles that are free to move. */
-export interface Motion {
+interface Motion {
   mass: number;
   kinetic: number;
   momentum: Vec3;

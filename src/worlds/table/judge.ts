@@ -15,7 +15,7 @@ export interface Listener {
 }
 
 /** `cut` is a take that was not followed to its last frame, since that could not have changed whether it succeeds. */
-export type Outcome = 'whole' | 'cut' | 'jammed' | 'endless';
+type Outcome = 'whole' | 'cut' | 'jammed' | 'endless';
 
 export class Judge {
   readonly watches: Watch[];

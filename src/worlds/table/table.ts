@@ -9,7 +9,7 @@ import type { Disc, Rim } from '../../engines/spheres/arena.ts';
 import { apart, crossingEdges } from './plane.ts';
 import type { TableScene } from './schema.ts';
 
-export interface Ball extends Disc {
+interface Ball extends Disc {
   name: string;
   /** As messages call it: its own name in quotes, or else such as `ball 3`. */
   title: string;

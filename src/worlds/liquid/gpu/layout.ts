@@ -4,7 +4,7 @@ import { extentsAt } from '../../../learn/conv/graph.ts';
 import { productOf } from '../tank.ts';
 import { TILE } from './structs.ts';
 
-export interface LevelLayout {
+interface LevelLayout {
   counts: Vec3;
   strides: Vec3;
   /** Where its plane starts in a stack, how long that is, and where cell (0, 0, 0) is. */

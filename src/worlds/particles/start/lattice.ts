@@ -23,7 +23,7 @@ const PATTERNS: Record<NonNullable<Item['lattice']>, Pattern> = {
 
 export const isFlatLattice = ({ lattice }: Item): boolean => !!lattice && PATTERNS[lattice].dimensions === 2;
 
-export interface Lattice {
+interface Lattice {
   /** Of its box, which starts at the origin. */
   size: Vec3;
   /** How many sites the box has, before any are trimmed. */
