@@ -25,11 +25,11 @@ export interface ExamplesSetup extends SceneRanges {
   problemsPerScene: number;
 }
 
-interface ExamplesInput {
+type ExamplesInput = {
   scene: number;
   /** A network to play it with, in place of the exact solve. */
   network?: { design: unknown; weights: Packed };
-}
+};
 
 export const examplesTask: Task<ExamplesSetup, ExamplesInput, PackedProblem[]> = async (setup) => {
   const settings = await Promise.all(times(setup.scenes, (n) => resolveSetting(randomScene(setup, n), NO_FILES)));

@@ -18,11 +18,11 @@ import { Tuner, type TunerDesign } from './tuner.ts';
 /** The part of a recorded problem that the multigrid reads. */
 export type Equations = { counts: Vec3 } & Record<'coupling' | 'leak' | 'source' | 'guess', Packed>;
 
-interface WorkSetup {
+type WorkSetup = {
   design: TunerDesign;
   tolerance: number;
   problems: Equations[];
-}
+};
 
 export interface WorkInput {
   problem: number;
