@@ -10,6 +10,7 @@ const SOURCE = fileURLToPath(new URL('src/', import.meta.url)).replaceAll('\\', 
  * share one process a core, so that MuJoCo, the characters and the product's code are loaded and optimised once.
  */
 const ALONE = [
+  'test/docs/samples.test.ts',
   'test/gpu/*.test.ts',
   'test/evolve/evolve.test.ts',
   'test/compute/high-addresses.test.ts',
