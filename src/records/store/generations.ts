@@ -26,8 +26,10 @@ const pack = (genome: string): string | Uint8Array => (isPlain(genome) ? genome 
 export const unpack = (genome: string | ArrayBuffer): string =>
   typeof genome === 'string' ? genome : Buffer.from(genome).toString('utf16le');
 
-/** With more matches than this, it is quicker to walk the index of the sort than to find them all and sort them. */
-const MANY = 20_000;
+/** A page is picked from so many matches in no time. */
+const FEW = 20_000;
+/** Sorting a match costs about as much as passing over so many rows that do not match. */
+const SORTING_COST = 2;
 
 /** A plus before a column keeps SQLite from its index. With `sort`, no bound on another column chooses the index. */
 export function filterOf(query: GenerationFilter, sort?: Query['sort']): Filter {
@@ -64,13 +66,15 @@ export class Generations {
     const backwards = fromEnd < query.offset;
     const by = (table: string, descending: boolean): string =>
       SORTS[query.sort].map((column) => `${table}.${column} ${descending ? 'desc' : 'asc'}`).join(', ');
-    const walks = total > MANY;
+    const offset = backwards ? fromEnd : query.offset;
+    // A walk along the index of the sort may meet every other row first, since later generations tend to be fitter.
+    const walks = total > FEW && (offset > FEW || SORTING_COST * total > this.tally(query) - total);
     const { sql, values } = filterOf(query, walks ? query.sort : undefined);
     const descending = query.order === 'desc';
     const items = this.select(
       `g.id in (select id from generations page ${walks ? sortedSource(query) : ''} where ${sql}
         order by ${by('page', descending !== backwards)} limit :limit offset :offset) order by ${by('g', descending)}`,
-      { ...values, limit, offset: backwards ? fromEnd : query.offset },
+      { ...values, limit, offset },
     );
     return { items, total };
   }
@@ -150,12 +154,17 @@ export class Generations {
   }
 
   private count(query: Query): number {
-    const { runId = [], familyId, minNumber, maxNumber, minFitness, maxFitness } = query;
-    const tallied = (minNumber ?? maxNumber ?? minFitness ?? maxFitness) === undefined;
+    const { minNumber, maxNumber, minFitness, maxFitness } = query;
+    if ((minNumber ?? maxNumber ?? minFitness ?? maxFitness) === undefined) return this.tally(query);
+    const { sql, values } = filterOf(query);
+    return this.db.value(`select count(*) from generations where ${sql}`, values) ?? 0;
+  }
+
+  /** All the generations of the chosen runs or families, whatever their number and fitness. */
+  private tally({ runId = [], familyId }: Query): number {
     const [table, column] = runId.length > 0 ? ['runs', 'family_id'] : ['families', 'id'];
-    const { sql, values } = tallied ? new Filter().among('id', runId).among(column, familyId) : filterOf(query);
-    const select = tallied ? `select sum(generations) from ${table}` : 'select count(*) from generations';
-    return this.db.value(`${select} where ${sql}`, values) ?? 0;
+    const { sql, values } = new Filter().among('id', runId).among(column, familyId);
+    return this.db.value(`select sum(generations) from ${table} where ${sql}`, values) ?? 0;
   }
 
   private select(where: string, values: Filter['values']): Generation[] {
