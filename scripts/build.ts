@@ -1,6 +1,6 @@
 // Builds dist/: the bundled code, the studio, the type declarations, the JSON Schemas, and the licences of what is
 // bundled. With --quick it only refreshes the code and the studio, in place.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
@@ -8,7 +8,7 @@ import { mujocoLicence, portableMujoco } from './bundle-mujoco.ts';
 import { bundleStudio } from './bundle-studio.ts';
 import { bundleWorkers } from './bundle-workers.ts';
 import { anySceneSchema, recipeSchemas, sceneSchemas } from './json-schemas.ts';
-import { compile, root } from './project.ts';
+import { root } from './project.ts';
 
 /** Every run needs these, and they load several times faster as one trimmed file than as a hundred. */
 const INLINED = ['zod', 'jsonc-parser'];
@@ -59,7 +59,6 @@ await build({
   plugins: [portableMujoco],
   logLevel: 'warning',
 });
-chmodSync(join(root, manifest.bin.gambol), 0o755);
 const inWorkers = await bundleWorkers(dist);
 const inStudio = await bundleStudio(join(dist, 'studio'));
 if (quick) process.exit();
@@ -78,6 +77,7 @@ for (const [folder, names] of [
 ] as const)
   writeFileSync(join(folder, 'THIRD-PARTY-LICENSES.txt'), [...new Set(names)].sort().map(licenceOf).join('\n\n\n'));
 
-if (!compile('tsconfig.types.json')) process.exitCode = 1;
+// The compiler takes a second to load, which a quick build need not spend.
+(await import('./build-types.ts')).buildTypes();
 // Every export has a declaration, so that a checker of types does not take the binary for a broken module.
 writeFileSync(join(root, manifest.exports['./mujoco.wasm'].types), 'export {};\n');

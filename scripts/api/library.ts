@@ -2,11 +2,10 @@
 import { join } from 'node:path';
 import ts from 'typescript';
 import manifest from '../../package.json' with { type: 'json' };
+import { sourceOf } from '../build-types.ts';
 import { root } from '../project.ts';
 import { indent } from './compare.ts';
 import { Printer } from './printer.ts';
-
-const sourceOf = (types: string): string => join(root, types.replace('dist/types', 'src').replace(/\.d\.ts$/, '.ts'));
 
 function isValueExport({ declarations = [] }: ts.Symbol): boolean {
   return !declarations.some((node) => ts.isTypeOnlyImportOrExportDeclaration(node));

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { exitStatusOf, reportError } from './failure.ts';
 import { createProgram } from './program.ts';
 

@@ -18,6 +18,7 @@ const SECRET = 'hunter2';
 function install(version: string, without?: string): string {
   const space = workspace();
   cpSync(join(root, 'dist'), space.path('dist'), { recursive: true, filter: (path) => !/studio$|types$/.test(path) });
+  cpSync(join(root, 'bin'), space.path('bin'), { recursive: true });
   space.write('package.json', { ...manifest, version });
   mkdirSync(space.path('node_modules'));
   for (const name of readdirSync(join(root, 'node_modules')).filter((name) => name !== without))

@@ -16,7 +16,7 @@ export function nearestDistances(triangles: Triangles, counts: Vec3, band: numbe
   return distances;
 }
 
-/** Takes in one triangle. Its closest point is found as in Ericson, "Real-Time Collision Detection" (2004), 5.1.5. */
+/** Takes in one triangle. Its closest point is found as in Ericson, "Real-Time Collision Detection" (2005), 5.1.5. */
 function lowerDistances(
   distances: Float32Array,
   counts: Vec3,
