@@ -1,5 +1,5 @@
 // Compiles each `src/**/kernels/index.ts` from AssemblyScript, and writes `kernels.generated.ts` beside the folder:
-// the two binaries, the kernels' signatures, and the layout of each struct in `structs.ts`. With an argument, it
+// the two binaries, the kernels' signatures, and the layout of each struct in any `structs.ts`. With an argument, it
 // compiles only those whose paths contain that. A folder whose sources have not changed is skipped.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -47,7 +47,8 @@ function signatures(folder: string): string[] {
 }
 
 function layouts(folder: string): string[] {
-  const text = readFileSync(join(folder, 'structs.ts'), 'utf8');
+  const structs = join(folder, 'structs.ts');
+  const text = existsSync(structs) ? readFileSync(structs, 'utf8') : '';
   return [...text.matchAll(/^export class (\w+) \{(.*?)^\}/gms)].map(([, name, body]) => {
     const fields = [...body.matchAll(/^ {2}(\w+)!: (\w+);/gm)].map(([, field, type]) => `${field}: '${type}'`);
     return `export const ${name.toUpperCase()} = { ${fields.join(', ')} } as const;`;

@@ -54,12 +54,15 @@ const PAGE = `
   };`;
 
 function writeIndex(): void {
-  const files = readdirSync(FOLDER).filter((file) => file.endsWith('.webp'));
+  // Sorted without their endings, which is the order that the linter wants.
+  const names = readdirSync(FOLDER)
+    .flatMap((file) => /(.*)\.webp$/.exec(file)?.[1] ?? [])
+    .sort();
   const lines = [
     '// Written by scripts/build-thumbnails.ts.',
-    ...files.map((file, at) => `import picture${at} from './${file}';`),
+    ...names.map((name, at) => `import picture${at} from './${name}.webp';`),
     '\nexport const THUMBNAILS: ReadonlyMap<string, string> = new Map([',
-    ...files.map((file, at) => `  ['${file.slice(0, -'.webp'.length)}', picture${at}],`),
+    ...names.map((name, at) => `  ['${name}', picture${at}],`),
     ']);\n',
   ];
   writeFileSync(join(FOLDER, 'index.ts'), lines.join('\n'));

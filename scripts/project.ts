@@ -16,6 +16,7 @@ export const listFiles = (folder: string): string[] =>
 /** The names of the packages that are inside a bundle. */
 export const packagesIn = ({ inputs }: Metafile): string[] =>
   Object.keys(inputs).flatMap((path) => /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
+
 /** Leaves a file alone if it is up to date, since a check may be reading it. */
 export function writeIfChanged(path: string | URL, text: string): void {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);

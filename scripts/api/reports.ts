@@ -1,10 +1,13 @@
 // The fields of reports that depend on the kind, and so have no types. They are taken from runs of the stored samples.
 import { join } from 'node:path';
 import { bake, inspect } from '../../src/index.node.ts';
+import { KIND_NAMES, type KindName } from '../../src/worlds/kinds.ts';
 import { root } from '../project.ts';
 import { indent } from './compare.ts';
 
-const SCENES = ['liquid', 'particles', 'cloth', 'solved-table', 'solved-rigid', 'genome'];
+/** A kind's sample has its name, unless another gives a fuller report. */
+const FULLER: Partial<Record<KindName, string>> = { table: 'solved-table', rigid: 'solved-rigid', creature: 'genome' };
+const SCENES = KIND_NAMES.map((kind) => FULLER[kind] ?? kind);
 const OTHERS = ['collisions.recipe', 'collisions.model', 'network.model', 'tuner.model'];
 const FILES = {
   'mesh.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n',

@@ -20,11 +20,10 @@ export abstract class BaseWorld<Running extends object> implements Simulation {
 
   /**
    * Takes the solver's steps from this frame to the next, and counts them in `steps`. Between two of them it yields the
-   * share of the frame that is done, which lets progress, interrupts and checkpoints through.
+   * share of the frame that is done, which lets progress, interrupts and checkpoints through. A world that
+   * was restored from one of those is called afresh, and must take only the steps that are left.
    */
   protected abstract stepToNextFrame(running: Running): Iterable<number>;
-
-  abstract points(): Points;
 
   abstract capture(parts: ReadonlySet<FramePart>): Frame;
 
@@ -61,6 +60,10 @@ export abstract class BaseWorld<Running extends object> implements Simulation {
     this.frame++;
     this.frameReached?.(running);
     yield 1;
+  }
+
+  points(): Points {
+    throw badInput('this world has no particles. Read surface() or pose().', { place: 'kind' });
   }
 
   surface(): TriangleMesh {

@@ -1,8 +1,10 @@
 // Pins the motion of every kind of world, to the bit, on any number of threads, in Node and in Chromium.
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { exampleScene } from '../../src/workflows/examples.ts';
 import { libraryOn } from '../../src/workflows/library.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
+import { KIND_NAMES } from '../../src/worlds/kinds.ts';
 import { serveApp } from '../support/app-host.ts';
 import { lacksBrowser, useBrowser } from '../support/browser.ts';
 import { CASES, hashOf } from './cases.ts';
@@ -17,6 +19,13 @@ Keep the hash, and see "Determinism" in docs/architecture.md for the rule that h
 const expected = (name: string, threads: number) => ({
   hash: CASES[name].hash,
   helpers: CASES[name].teams * (threads - 1),
+});
+
+test('every kind has a case', () => {
+  const kinds = Object.values(CASES).map(
+    ({ scene }) => (typeof scene === 'string' ? JSON.parse(exampleScene(scene)) : scene).kind,
+  );
+  expect(new Set(kinds)).toEqual(new Set(KIND_NAMES));
 });
 
 describe.each([

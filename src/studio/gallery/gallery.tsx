@@ -5,6 +5,7 @@ import { useEffect } from 'preact/hooks';
 import { isModelKind } from '../../core/trained.ts';
 import { capital } from '../../formats/words.ts';
 import { listExamples } from '../../workflows/examples.ts';
+import { KIND_NAMES } from '../../worlds/kinds.ts';
 import { closeDocument } from '../current.ts';
 import { chooseFiles } from '../editor/choose-files.ts';
 import { openFiles } from '../editor/open.ts';
@@ -14,12 +15,22 @@ import { timeText } from '../ui/time-text.ts';
 import { forget, type Kept, readShelf, shelf } from './shelf.ts';
 import { THUMBNAILS } from './thumbnails/index.ts';
 
-const GROUPS = [
+const THEMES = [
   { kinds: ['liquid'], title: 'Liquids', about: 'Pour, splash and stir.' },
   { kinds: ['creature'], title: 'Creatures', about: 'Evolve a gait for one of these, or drop in a rigged GLB.' },
   { kinds: ['table', 'rigid'], title: 'Directed shots', about: 'Say how it ends, and search for a take that does.' },
   { kinds: ['cloth'], title: 'Cloth and hair', about: 'Drag it about in the wind.' },
   { kinds: ['particles'], title: 'Particles', about: 'From atoms to galaxies.' },
+];
+
+/** A kind that has no theme is shown under its own name. */
+const GROUPS = [
+  ...THEMES,
+  ...KIND_NAMES.filter((kind) => !THEMES.some(({ kinds }) => kinds.includes(kind))).map((kind) => ({
+    kinds: [kind as string],
+    title: capital(kind),
+    about: '',
+  })),
 ];
 
 const EXAMPLES = listExamples();

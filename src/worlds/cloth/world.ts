@@ -57,7 +57,7 @@ export class ClothWorld extends BaseWorld<Running> {
     this.stage.bounds = union(this.stage.bounds, playback.survey.bounds);
   }
 
-  points(): Points {
+  override points(): Points {
     const { solver } = this.usable();
     return solver.points(solver.state);
   }

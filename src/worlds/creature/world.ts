@@ -58,7 +58,7 @@ export class CreatureWorld extends BaseWorld<Replay> {
   }
 
   /** The pivot of each link, in metres. */
-  points(): Points {
+  override points(): Points {
     const { creature } = this;
     const { before, after, run } = this.usable();
     const pivotsIn = (posture: Posture): Float64Array =>

@@ -42,7 +42,7 @@ export class LiquidWorld extends BaseWorld<Running> {
     }
   }
 
-  points(): Points {
+  override points(): Points {
     const { carrier, setting } = this.usable().parts;
     if (!carrier.particles)
       throw badInput('"grid" has no particles. Use "flip", or read the surface.', { place: 'method' });

@@ -54,7 +54,7 @@ export class ParticleWorld extends BaseWorld<Running> {
     if (!integrates) this.kineticSum += measureMotion(start.system).kinetic;
   }
 
-  points(): Points {
+  override points(): Points {
     const { count, velocities } = this.usable().parts.start.system;
     const ids = new Uint32Array(count).map((_, id) => id);
     return { ids, positions: this.shownPositions(), velocities: velocities.slice() };

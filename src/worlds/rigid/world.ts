@@ -77,7 +77,7 @@ export class RigidWorld extends BaseWorld<Show> {
   }
 
   /** The origin of each body, which for a mesh or parts need not be its centre of mass. */
-  points(): Points {
+  override points(): Points {
     const { states } = this.usable().run;
     const positions = states.map((_, body) => this.poseOf(body).position);
     const velocities = states.map(({ mode, twist, position, anchor }, body) => {

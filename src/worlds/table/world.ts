@@ -68,7 +68,7 @@ export class TableWorld extends BaseWorld<Take> {
     return [];
   }
 
-  points(): Points {
+  override points(): Points {
     this.usable();
     const { paths, time } = this;
     const ids = [...paths.keys()].filter((ball) => paths[ball].isOnTable(time));

@@ -1,8 +1,8 @@
 // Written by scripts/build-thumbnails.ts.
 import picture0 from './bowling.webp';
 import picture1 from './dam-break.webp';
-import picture3 from './dice.webp';
-import picture2 from './dice-set.webp';
+import picture2 from './dice.webp';
+import picture3 from './dice-set.webp';
 import picture4 from './dog.webp';
 import picture5 from './drop.webp';
 import picture6 from './flag.webp';
@@ -29,8 +29,8 @@ import picture25 from './wave-tank.webp';
 export const THUMBNAILS: ReadonlyMap<string, string> = new Map([
   ['bowling', picture0],
   ['dam-break', picture1],
-  ['dice-set', picture2],
-  ['dice', picture3],
+  ['dice', picture2],
+  ['dice-set', picture3],
   ['dog', picture4],
   ['drop', picture5],
   ['flag', picture6],
