@@ -1,6 +1,8 @@
 // What `direct` asks of a kind of world, and the scene fields that such kinds share.
+
 import * as z from 'zod';
 import { type Attempt, type Choices, CUT_OFF } from './choices.ts';
+import { guessAt } from './closest.ts';
 import { badInput } from './errors.ts';
 import type { SceneEnvelope } from './scene.ts';
 import type { Facts, WorldContext } from './world.ts';
@@ -142,7 +144,8 @@ export function takesToPlay(scene: SceneEnvelope): number[] {
   if (solution.play === undefined) return [...names.keys()];
   if (names.includes(solution.play)) return [names.indexOf(solution.play)];
   const some = `${names.slice(0, 8).join(', ')}${names.length > 8 ? ', …' : ''}`;
-  throw badInput(`no take is called "${solution.play}". Give one of ${some}.`, { place: 'solution.play' });
+  const fix = guessAt(solution.play, names) ?? `Give one of ${some}.`;
+  throw badInput(`no take is called "${solution.play}". ${fix}`, { place: 'solution.play' });
 }
 
 /** One thing that a goal could ask for, with its part of a clip's name. */

@@ -1,8 +1,9 @@
 // The text layout of a round table: a count and the bumpers, a count and the balls, and then any settings.
+
+import { closest } from '../core/closest.ts';
 import { COLOR_HELP, isColor } from '../core/color.ts';
 import { badInput, GambolError, locate } from '../core/errors.ts';
 import { SCENE_VERSION } from '../core/scene.ts';
-import { closest } from './json/closest.ts';
 import { NumberReader } from './particles/numbers.ts';
 import { plainMinus, quote } from './text.ts';
 import { counted, inFull } from './words.ts';

@@ -1,4 +1,5 @@
 // What a creature scene means by its `character`.
+import { guessAt } from '../core/closest.ts';
 import { badInput } from '../core/errors.ts';
 import { CHARACTER_NAMES, type CharacterName } from '../formats/characters/names.ts';
 import type { Host, Source } from './host.ts';
@@ -43,8 +44,7 @@ export function characterFinder(
     if (path !== undefined && (await host.disk?.hasFile(path))) return find(name);
     if (isBuiltIn(name)) return builtInCharacter(name);
     if (path === undefined) return find(name);
-    throw badInput(
-      `"${name}" is neither a file nor a built-in character. Give a GLB or glTF file, or one of ${CHARACTER_NAMES.join(', ')}.`,
-    );
+    const fix = guessAt(name, CHARACTER_NAMES) ?? `Give a GLB or glTF file, or one of ${CHARACTER_NAMES.join(', ')}.`;
+    throw badInput(`"${name}" is neither a file nor a built-in character. ${fix}`);
   };
 }

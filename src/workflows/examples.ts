@@ -1,6 +1,7 @@
 // The files of examples/ are built into the package, so that they can be named in a browser too.
+
+import { closest } from '../core/closest.ts';
 import { badInput, type GambolError } from '../core/errors.ts';
-import { closest } from '../formats/json/closest.ts';
 import { EXAMPLE_FILES } from './examples.generated.ts';
 import type { Source } from './host.ts';
 

@@ -9,14 +9,14 @@ import { checkFileSize, gather, limitFor, type SizeLimit } from '../formats/limi
 import { openJournal } from '../formats/storage/node-journal.ts';
 import { attempt, DiskStorage } from '../formats/storage/node-storage.ts';
 import type { Disk, Host, Renderer, Source } from './host.ts';
+import { explainMissing, pathOnDisk } from './node-paths.ts';
 import { nodeWorkers } from './node-start-worker.ts';
 import { tracked } from './node-unfinished.ts';
 import type { PictureFormat } from './render/index.ts';
 import { webSource } from './web-host.ts';
 
 function explainUnreadable(error: NodeJS.ErrnoException, path: string): string {
-  if (error.code === 'ENOENT' || error.code === 'ENOTDIR')
-    return `there is no file at ${resolve(path)}. Check the path.`;
+  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return explainMissing(path);
   if (error.code === 'EISDIR') return 'is a folder. Name a file.';
   if (error.code === 'EACCES' || error.code === 'EPERM') return 'may not be read by this user. Check its permissions.';
   return `could not be read: ${error.message}`;
@@ -32,7 +32,8 @@ async function readWithin(path: string, limit: SizeLimit): Promise<Uint8Array> {
   }
 }
 
-function diskSource(name: string, path: string): Source {
+function diskSource(name: string, given: string): Source {
+  const path = pathOnDisk(given);
   return {
     name,
     path,
@@ -52,7 +53,7 @@ const disk: Disk = {
   openStorage: () => tracked(new DiskStorage()),
   openJournal,
   hasFile: (path) =>
-    stat(path).then(
+    stat(pathOnDisk(path)).then(
       (found) => !found.isDirectory(),
       () => false,
     ),

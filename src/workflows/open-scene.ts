@@ -1,10 +1,10 @@
+import { suggest } from '../core/closest.ts';
 import { takesToPlay } from '../core/directing.ts';
 import { badInput, locate } from '../core/errors.ts';
 import { checkTakeLength, frameCount, type SceneEnvelope } from '../core/scene.ts';
 import { isModelKind } from '../core/trained.ts';
 import type { Simulation, WorldContext, WorldKind } from '../core/world.ts';
 import { refuseMisspeltKind } from '../formats/json/check.ts';
-import { suggest } from '../formats/json/closest.ts';
 import { JSON_LIMIT } from '../formats/limits.ts';
 import { applyOverride, checkScene, parseJson } from '../formats/scene-json.ts';
 import { isTableLayout, type Layout, locateLine, readTableLayout } from '../formats/table-layout.ts';

@@ -1,3 +1,4 @@
+import { composed } from '../core/accents.ts';
 import { checksum } from '../core/digest.ts';
 import { locate } from '../core/errors.ts';
 import type { ModelPart } from '../core/take.ts';
@@ -44,7 +45,7 @@ export async function findSource(host: Host, location: string | URL): Promise<So
   return host.source(location);
 }
 
-const normalise = (path: string): string => path.replace(/^(\.\/)+/, '');
+const normalise = (path: string): string => composed(path).replace(/^(\.\/)+/, '');
 
 export const isSupplied = (files: SceneOptions['files'], path: string): boolean =>
   Object.keys(files ?? {}).some((name) => normalise(name) === normalise(path));

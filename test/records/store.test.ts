@@ -151,3 +151,12 @@ test('a character and a scene are stored once, and go with their last run', asyn
   expect(await store.species.get(1)).toMatchObject({ families: 0, generations: 0, bestFitness: null });
   db.close();
 });
+
+test('names that differ only in how their accents are encoded are one', async () => {
+  const store = await storeAt();
+  const [typed, fromAMac] = ['b\u00eate', 'be\u0302te'];
+  const first = await store.runs.create({ ...DOG, species: fromAMac });
+  expect(await store.runs.create({ ...DOG, species: typed })).toMatchObject({ familyId: first.familyId });
+  for (const query of [{ name: fromAMac }, { contains: fromAMac }])
+    expect((await store.species.list({ ...FIRST_PAGE, ...query })).items).toMatchObject([{ name: typed }]);
+});

@@ -1,10 +1,11 @@
 import type * as z from 'zod';
+import { closest } from '../../core/closest.ts';
 import { badInput } from '../../core/errors.ts';
 import { SCENE_VERSION } from '../../core/scene.ts';
 import { quote } from '../text.ts';
-import { closest } from './closest.ts';
 import { childOf, describeValue, formatPath, isRecord } from './path.ts';
 import { isLarge } from './size.ts';
+import { withOneSpelling } from './spellings.ts';
 
 type Issue = z.core.$ZodIssue;
 type Schema = z.core.$ZodTypes;
@@ -221,5 +222,5 @@ export function checkScene<Scene>(schema: z.ZodType<Scene>, data: unknown): Scen
     throw badInput(`is ${version}, and this release reads scenes up to version ${SCENE_VERSION}. Upgrade Gambol.`, {
       place: 'version',
     });
-  return checkData(schema, data);
+  return withOneSpelling(checkData(schema, data));
 }

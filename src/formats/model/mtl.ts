@@ -1,3 +1,4 @@
+import { composed } from '../../core/accents.ts';
 import type { Material } from '../../core/take.ts';
 import { decodeText } from '../text.ts';
 import { asTexture, clampToUnit, type ReadSibling, readFirst, siblingPath } from './resources.ts';
@@ -23,7 +24,7 @@ function parseMtl(text: string): Map<string, { material: Material; image?: strin
   for (const { keyword, words } of statements(text)) {
     if (keyword === 'newmtl') {
       entry = { material: { name: words.join(' '), color: [0.8, 0.8, 0.8, 1], roughness: 0.6 } };
-      entries.set(entry.material.name, entry);
+      entries.set(composed(entry.material.name), entry);
     }
     if (!entry || words.length === 0) continue;
     if (keyword === 'map_kd') entry.image = siblingPath(textureReference(words));

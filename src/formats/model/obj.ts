@@ -1,3 +1,4 @@
+import { composed } from '../../core/accents.ts';
 import type { Material, ModelPart } from '../../core/take.ts';
 import { decodeText, faultAt, plainMinus, quote } from '../text.ts';
 import { readMaterials } from './mtl.ts';
@@ -93,7 +94,7 @@ function parseObj(text: string): ObjFile {
     if (keyword === 'v') readPosition(statement, file.positions);
     else if (keyword === 'vt') file.uvs.push(parseNumber(words[0] ?? '0'), 1 - parseNumber(words[1] ?? '0'));
     else if (keyword === 'vn') for (let axis = 0; axis < 3; axis++) file.normals.push(parseNumber(words[axis] ?? '0'));
-    else if (keyword === 'usemtl') material = words.join(' ');
+    else if (keyword === 'usemtl') material = composed(words.join(' '));
     else if (keyword === 'mtllib') file.libraries.push(words);
     else if (keyword === 'f' || keyword === 'fo') {
       triangles += words.length - 2;

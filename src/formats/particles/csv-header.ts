@@ -1,4 +1,4 @@
-import { slipFor } from '../json/closest.ts';
+import { slipFor } from '../../core/closest.ts';
 import { faultAt, quote } from '../text.ts';
 import type { Columns } from './collector.ts';
 import { isNumber } from './numbers.ts';

@@ -1,7 +1,8 @@
 // The second line of a frame of extended XYZ: key=value pairs, or else a free comment.
+
+import { slipFor } from '../../core/closest.ts';
 import type { ParticleFile } from '../../core/particle-file.ts';
 import { byAxis, cross, dot, length, unit, type Vec3 } from '../../core/vector.ts';
-import { slipFor } from '../json/closest.ts';
 import { faultAt, quote } from '../text.ts';
 import type { Columns } from './collector.ts';
 import { parseNumber } from './numbers.ts';

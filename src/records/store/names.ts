@@ -1,11 +1,12 @@
 import type * as z from 'zod';
+import { composed } from '../../core/accents.ts';
 import { quote } from '../../formats/text.ts';
 import { RecordsError } from '../errors.ts';
 import type { Named, NewNamed, namedQuery, Page } from '../types.ts';
 import type { Connection } from './connection.ts';
 import { Filter, found, pageOf, stillReferredTo } from './query.ts';
 
-/** The species, or the actions. */
+/** The species, or the actions. Their names are kept composed, so that one from a Mac's file name is not a second. */
 export class Names {
   private readonly db: Connection;
   private readonly noun: 'species' | 'action';
@@ -18,7 +19,7 @@ export class Names {
   }
 
   list(query: z.output<typeof namedQuery>): Page<Named> {
-    const filter = new Filter().and('name = ?', query.name).containing('name', query.contains);
+    const filter = new Filter().and('name = ?', query.name && composed(query.name)).containing('name', query.contains);
     const total = this.db.value(`select count(*) from ${this.table} where ${filter.sql}`, filter.values);
     return pageOf(this.db, this.select(filter.sql), filter, query, total);
   }
@@ -34,12 +35,12 @@ export class Names {
 
   /** The id of the one with this name, which is created if need be. */
   ensure(name: string): number {
-    return this.idOf(name) ?? this.db.run(`insert into ${this.table} (name) values (:name)`, { name });
+    return this.idOf(name) ?? this.db.run(`insert into ${this.table} (name) values (:name)`, { name: composed(name) });
   }
 
   update(id: number, { name }: NewNamed): Named {
-    if (this.get(id).name !== name) this.checkFree(name);
-    this.db.run(`update ${this.table} set name = :name where id = :id`, { id, name });
+    if (this.get(id).name !== composed(name)) this.checkFree(name);
+    this.db.run(`update ${this.table} set name = :name where id = :id`, { id, name: composed(name) });
     return this.get(id);
   }
 
@@ -55,7 +56,7 @@ export class Names {
   }
 
   private idOf(name: string): number | undefined {
-    return this.db.value(`select id from ${this.table} where name = :name`, { name });
+    return this.db.value(`select id from ${this.table} where name = :name`, { name: composed(name) });
   }
 
   private checkFree(name: string): void {

@@ -1,4 +1,5 @@
 // The parts of SQL that the tables share. Only constants go into its text: all that a user gives is bound.
+import { composed } from '../../core/accents.ts';
 import { RecordsError } from '../errors.ts';
 import type { Page } from '../types.ts';
 import type { Connection, Values } from './connection.ts';
@@ -22,7 +23,7 @@ export class Filter {
   }
 
   containing(text: string, part: string | undefined): this {
-    return this.and(`instr(lower(${text}), lower(?))`, part);
+    return this.and(`instr(lower(${text}), lower(?))`, part && composed(part));
   }
 
   get sql(): string {

@@ -1,9 +1,12 @@
+import { composed } from '../../core/accents.ts';
 import type { Files } from '../document.ts';
 import { textsIn } from './faults.ts';
 
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
 export const baseName = (path: string): string => path.replace(/^.*[/\\]/, '');
+
+const folded = (path: string): string => composed(baseName(path)).toLowerCase();
 
 export const stemOf = (path: string): string => baseName(path).replace(/\.[^.]*$/, '') || 'scene';
 
@@ -19,9 +22,9 @@ export function pathFrom(folder: string, path: string): string {
 export function placeFiles(scene: unknown, given: Files): { files: Files; named: string[] } {
   const files = { ...given };
   const named: string[] = [];
-  const names = new Map(Object.keys(given).map((name) => [baseName(name).toLowerCase(), name]));
+  const names = new Map(Object.keys(given).map((name) => [folded(name), name]));
   for (const [path] of textsIn(scene)) {
-    const name = Object.hasOwn(given, path) ? path : names.get(baseName(path).toLowerCase());
+    const name = Object.hasOwn(given, path) ? path : names.get(folded(path));
     if (name === undefined) continue;
     named.push(path);
     if (name === path) continue;

@@ -1,8 +1,10 @@
 // Lays the options of `evolve` over the scene.
+
 import * as z from 'zod';
+import { sameName } from '../../core/accents.ts';
+import { suggest } from '../../core/closest.ts';
 import { badInput, locate } from '../../core/errors.ts';
 import { checkData } from '../../formats/json/check.ts';
-import { suggest } from '../../formats/json/closest.ts';
 import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText, quote } from '../../formats/text.ts';
 import {
@@ -54,7 +56,7 @@ function actionNamed(stem: string, scene: CreatureScene): Action {
     ...ACTIONS.map((name) => ({ name, turnRate: 0 })),
   ];
   const stems = [...new Set([...ACTIONS, ...known.map(clipStem)])];
-  const found = known.find((other) => clipStem(other) === stem);
+  const found = known.find((other) => sameName(clipStem(other), stem));
   if (found) return found;
   throw badInput(`${quote(stem)} is not an action. ${suggest(stem, stems)}`);
 }

@@ -1,5 +1,5 @@
+import { suggest } from '../../core/closest.ts';
 import { badInput, interrupted, isInterrupt, locate } from '../../core/errors.ts';
-import { suggest } from '../../formats/json/closest.ts';
 import { checkScene } from '../../formats/scene-json.ts';
 import type { Host } from '../host.ts';
 import { openJobContext } from '../job-context.ts';

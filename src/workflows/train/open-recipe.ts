@@ -1,8 +1,8 @@
+import { suggest } from '../../core/closest.ts';
 import { digest } from '../../core/digest.ts';
 import { badInput, locate } from '../../core/errors.ts';
 import { isModelKind, MODEL_KINDS, type ModelKind } from '../../core/trained.ts';
 import { refuseMisspeltKind } from '../../formats/json/check.ts';
-import { suggest } from '../../formats/json/closest.ts';
 import { isRecord } from '../../formats/json/path.ts';
 import { JSON_LIMIT } from '../../formats/limits.ts';
 import { checkScene, parseJson } from '../../formats/scene-json.ts';

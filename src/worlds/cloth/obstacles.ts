@@ -1,3 +1,4 @@
+import { guessAt } from '../../core/closest.ts';
 import { badInput } from '../../core/errors.ts';
 import type { WorldContext } from '../../core/world.ts';
 import { loadObstacles, type Obstacle as SceneObstacle } from '../../geometry/obstacles.ts';
@@ -21,5 +22,9 @@ export function obstacleNamed(obstacles: Obstacle[], name: string, place: string
   if (found) return found;
   const names = obstacles.map((obstacle) => `"${obstacle.name}"`).join(', ');
   const fix = names ? `Give one of ${names}.` : `Add a shape with "name": "${name}" to "obstacles".`;
-  throw badInput(`no obstacle is named "${name}". ${fix}`, { place });
+  const guess = guessAt(
+    name,
+    obstacles.map((obstacle) => obstacle.name),
+  );
+  throw badInput(`no obstacle is named "${name}". ${guess ?? fix}`, { place });
 }

@@ -1,4 +1,5 @@
 // Goals with their names looked up, as plain JSON.
+import { guessAt } from '../../core/closest.ts';
 import type { Alternative } from '../../core/directing.ts';
 import { badInput } from '../../core/errors.ts';
 import type { Goal, RegionShape } from './goal-schema.ts';
@@ -45,7 +46,8 @@ function findBall({ balls }: Table, given: number | string, place: string): numb
     return typeof given === 'number' ? given : names.indexOf(given);
   if (typeof given === 'number')
     throw badInput(`there is no ball ${given}. ${rangeOf(names.length, 'ball')}`, { place });
-  throw badInput(`no ball is called "${given}". Give an index without quotes, or one of ${listOf(names)}.`, { place });
+  const fix = guessAt(given, names) ?? `Give an index without quotes, or one of ${listOf(names)}.`;
+  throw badInput(`no ball is called "${given}". ${fix}`, { place });
 }
 
 function findPocket({ pockets }: Table, given: number | string, place: string): number {
@@ -58,7 +60,8 @@ function findPocket({ pockets }: Table, given: number | string, place: string): 
 function findRegion(regions: Regions, given: number | string, place: string): Regions[number] {
   const found = regions.find(({ name }) => name === given);
   if (found) return found;
-  const fix = regions.length > 0 ? `Give one of ${listOf(regions.map(({ name }) => name))}.` : 'Add it to "regions".';
+  const names = regions.map(({ name }) => name);
+  const fix = names.length > 0 ? (guessAt(given, names) ?? `Give one of ${listOf(names)}.`) : 'Add it to "regions".';
   throw badInput(`no region is called ${JSON.stringify(given)}. ${fix}`, { place });
 }
 

@@ -1,4 +1,5 @@
 // This edits the file's own JSON. A glTF library would rebuild the file, and drop the extensions that it does not know.
+import { composed } from '../../../core/accents.ts';
 import type { RigClip } from '../../../core/rig.ts';
 import { isRecord } from '../../json/path.ts';
 import { openGltf } from '../../model/gltf-container.ts';
@@ -24,20 +25,24 @@ export interface AddClipsOptions {
 }
 
 /** The same names are tried in the same order each time, so a renamed clip is replaced by the next of its kind. */
-function freeName(name: string, taken: Set<string | undefined>): string {
+function freeName(name: string, taken: Set<string>): string {
   // Godot loops a clip by this ending.
   const ending = name.endsWith('-loop') ? '-loop' : '';
   const stem = name.slice(0, name.length - ending.length);
   let free = name;
-  for (let tries = 1; taken.has(free); tries++) free = `${stem}-gambol${tries > 1 ? `-${tries}` : ''}${ending}`;
+  for (let tries = 1; taken.has(composed(free)); tries++)
+    free = `${stem}-gambol${tries > 1 ? `-${tries}` : ''}${ending}`;
   return free;
 }
 
+/** An animation need have no name, and the file's own JSON may hold anything there. */
+const nameOf = ({ name }: RawAnimation): string => (typeof name === 'string' ? composed(name) : '');
+
 function withFreeNames(clips: RigClip[], existing: RawAnimation[], warn: Warn): RigClip[] {
-  const taken = new Set(existing.filter((animation) => !isOurs(animation)).map(({ name }) => name));
+  const taken = new Set(existing.filter((animation) => !isOurs(animation)).map(nameOf));
   return clips.map((clip) => {
     const name = freeName(clip.name, taken);
-    taken.add(name);
+    taken.add(composed(name));
     if (name !== clip.name) warn(`already has a clip named ${quote(clip.name)}, so the new one is ${quote(name)}.`);
     return { ...clip, name };
   });
@@ -75,7 +80,7 @@ export async function addClips(
   const existing = recordsIn(json.animations);
   const spared = replace ? [] : existing;
   const named = withFreeNames(clips, spared, warn);
-  const kept = spared.filter((animation) => !named.some(({ name }) => name === animation.name));
+  const kept = spared.filter((animation) => !named.some(({ name }) => composed(name) === nameOf(animation)));
   json.animations = kept;
   reclaim(
     file,
@@ -85,8 +90,8 @@ export async function addClips(
   await embedImages(file, data, warn);
 
   // A new clip takes the index of the one that it replaces, since engines and extensions may know clips by index.
-  const fresh = new Map(named.map((clip) => [clip.name as string | undefined, clipAnimation(file, clip)]));
-  json.animations = [...new Set([...spared.map((old) => fresh.get(old.name) ?? old), ...fresh.values()])];
+  const fresh = new Map(named.map((clip) => [composed(clip.name), clipAnimation(file, clip)]));
+  json.animations = [...new Set([...spared.map((old) => fresh.get(nameOf(old)) ?? old), ...fresh.values()])];
   if (sceneExtras) noteOnScene(json, sceneExtras, warn);
   return file.pack();
 }

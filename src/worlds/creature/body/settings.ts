@@ -1,4 +1,6 @@
 // Applies what a scene says of a body, over what was found.
+import { sameName } from '../../../core/accents.ts';
+import { guessAt } from '../../../core/closest.ts';
 import { badInput } from '../../../core/errors.ts';
 import { DEGREE } from '../../../core/trigonometry.ts';
 import type { BodySettings } from '../schema.ts';
@@ -8,12 +10,20 @@ import { attach, type Bone, branchOf, type Figure, lineOf } from './figure.ts';
 type Label = string | number;
 
 export function boneNamed({ root }: Figure, label: Label, place: string): Bone {
-  const found = branchOf(root).filter(({ name, node }) => label === name || label === node);
+  const bones = branchOf(root);
+  const exact = bones.filter(({ name, node }) => label === name || label === node);
+  const found =
+    exact.length > 0 ? exact : bones.filter(({ name }) => typeof label === 'string' && sameName(name, label));
   if (found.length === 1) return found[0];
+  const fix =
+    guessAt(
+      label,
+      bones.map(({ name }) => name),
+    ) ?? '"gambol inspect" lists those of the body.';
   const cause =
     found.length > 1
       ? `${found.length} bones are named "${label}". Give the index of one: ${found.map(({ node }) => node).join(', ')}.`
-      : `${JSON.stringify(label)} is not a bone that moves skin. "gambol inspect" lists those of the body.`;
+      : `${JSON.stringify(label)} is not a bone that moves skin. ${fix}`;
   throw badInput(cause, { place: `body.${place}` });
 }
 

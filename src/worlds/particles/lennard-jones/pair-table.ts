@@ -1,3 +1,5 @@
+import { composed, sameName } from '../../../core/accents.ts';
+import { guessAt } from '../../../core/closest.ts';
 import { badInput } from '../../../core/errors.ts';
 import { brief } from '../../../core/numbers.ts';
 import type { System } from '../system.ts';
@@ -29,9 +31,10 @@ function checkNames({ species = {}, pairs = [] }: LennardJonesSpec, known: reado
     ...pairs.flatMap(({ between }, index) => between.map((name) => ({ name, place: `pairs[${index}].between` }))),
   ];
   for (const { name, place } of uses)
-    if (!known.includes(name)) {
+    if (!known.some((each) => sameName(each, name))) {
       const listed = known.slice(0, 12).map((each) => JSON.stringify(each));
-      throw badInput(`no particle is of the species "${name}". Their species are ${listed.join(', ')}.`, { place });
+      const fix = guessAt(name, known) ?? `Their species are ${listed.join(', ')}.`;
+      throw badInput(`no particle is of the species "${name}". ${fix}`, { place });
     }
   return uses.map(({ name }) => name);
 }
@@ -50,8 +53,8 @@ function pairOf(spec: LennardJonesSpec, a: string | undefined, b: string | undef
 }
 
 export function makePairTable(spec: LennardJonesSpec, { species, speciesNames }: System): PairTable {
-  const named = new Set(checkNames(spec, speciesNames));
-  const keys = speciesNames.map((name) => (named.has(name) ? name : undefined));
+  const named = new Map(checkNames(spec, speciesNames).map((name) => [composed(name), name]));
+  const keys = speciesNames.map((name) => named.get(composed(name)));
   const types = keys.length > 0 ? [...new Set(keys)] : [undefined];
   const typeOfSpecies = keys.map((key) => types.indexOf(key));
   return {

@@ -1,5 +1,6 @@
 // From a scene to the state at time 0.
 
+import { composed } from '../../../core/accents.ts';
 import { badInput } from '../../../core/errors.ts';
 import { Random } from '../../../core/random.ts';
 import { quaternionFromEuler } from '../../../core/trigonometry.ts';
@@ -47,16 +48,21 @@ function membersOf(system: System, { first, count }: Group): Members {
 
 function speciesOf(groups: Group[], count: number): Pick<System, 'species' | 'speciesNames'> {
   const species = new Uint16Array(count);
+  const speciesNames: string[] = [];
+  /** By each name as it is given, and as it is composed. */
   const indices = new Map<string, number>();
   for (const { item, file, first, count, place } of groups)
     for (let particle = 0; particle < count; particle++) {
       const name = item.species ?? file?.species?.[particle] ?? NO_SPECIES;
-      if (!indices.has(name)) indices.set(name, indices.size);
-      if (indices.size > MOST_SPECIES)
+      if (!indices.has(name)) {
+        const index = indices.get(composed(name)) ?? speciesNames.push(name) - 1;
+        indices.set(name, index).set(composed(name), index);
+      }
+      if (speciesNames.length > MOST_SPECIES)
         throw badInput(`has over ${MOST_SPECIES} species. Give it one "species" for all.`, { place });
       species[first + particle] = indices.get(name) as number;
     }
-  return { species, speciesNames: [...indices.keys()] };
+  return { species, speciesNames };
 }
 
 /** Makes a group in its own coordinates. A gas is placed later, since it must avoid everything else. */

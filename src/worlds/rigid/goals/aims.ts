@@ -1,4 +1,5 @@
 // Goals with their names looked up, and the outcomes that `--each` goes through.
+import { guessAt } from '../../../core/closest.ts';
 import type { Alternative } from '../../../core/directing.ts';
 import { badInput } from '../../../core/errors.ts';
 import { sum, times } from '../../../core/numbers.ts';
@@ -22,6 +23,9 @@ function someOf(names: string[]): string {
   return `${all.slice(0, 12).join(', ')}${all.length > 12 ? ', …' : ''}`;
 }
 
+const offer = (name: string | number, known: string[]): string =>
+  guessAt(name, known) ?? `Give one of ${someOf(known)}.`;
+
 const membersOf = ({ bodies }: Setup, name: string): number[] =>
   bodies.flatMap((body, index) => (body.name === name || body.groups.includes(name) ? index : []));
 
@@ -33,8 +37,8 @@ function bodiesOf(setup: Setup, goal: Goal, place: string): number[] {
   const found = [goal.body].flat().flatMap((name) => {
     const members = membersOf(setup, name);
     if (members.length > 0) return members;
-    const known = someOf([...groupNames(setup), ...setup.bodies.map((body) => body.name)]);
-    throw badInput(`no body or group is called "${name}". Give one of ${known}.`, { place: `${place}.body` });
+    const known = [...groupNames(setup), ...setup.bodies.map((body) => body.name)];
+    throw badInput(`no body or group is called "${name}". ${offer(name, known)}`, { place: `${place}.body` });
   });
   return [...new Set(found)];
 }
@@ -42,8 +46,8 @@ function bodiesOf(setup: Setup, goal: Goal, place: string): number[] {
 function regionIndex({ regions }: Setup, name: string | number, place: string): number {
   const index = regions.findIndex((region) => region.name === name);
   if (index >= 0) return index;
-  const fix =
-    regions.length > 0 ? `Give one of ${someOf(regions.map((region) => region.name))}.` : 'Add it to "regions".';
+  const known = regions.map((region) => region.name);
+  const fix = known.length > 0 ? offer(name, known) : 'Add it to "regions".';
   throw badInput(`no region is called "${name}". ${fix}`, { place });
 }
 
@@ -68,8 +72,8 @@ function struckBy(setup: Setup, name: string, bodies: number[], place: string): 
     throw badInput(`"${name}" cannot hit itself. Name something else.`, { place });
   if (members.length > 0) return members;
   if (setup.names.includes(name)) return [setup.names.indexOf(name)];
-  const known = someOf([...setup.names.slice(setup.bodies.length), ...groupNames(setup), ...setup.names]);
-  throw badInput(`nothing is called "${name}". Give one of ${known}.`, { place });
+  const known = [...setup.names.slice(setup.bodies.length), ...groupNames(setup), ...setup.names];
+  throw badInput(`nothing is called "${name}". ${offer(name, known)}`, { place });
 }
 
 /** `list` is the field that holds the goals. */

@@ -25,7 +25,7 @@ export function closest(word: string, choices: readonly string[]): string | unde
   let best: string | undefined;
   let bestCost = Infinity;
   for (const choice of choices) {
-    const meant = bare(choice);
+    const meant = bare(choice.slice(0, 200));
     const [shorter, longer] = typed.length < meant.length ? [typed, meant] : [meant, typed];
     const edits = editDistance(typed, meant);
     const isSlip = edits <= Math.floor(longer.length / 3);
@@ -45,6 +45,11 @@ export function slipFor(word: string, choices: readonly string[]): string | unde
 
 /** The advice for a word that is none of the choices: the one that was meant, or else all of them. */
 export function suggest(word: unknown, choices: readonly string[]): string {
-  const near = typeof word === 'string' ? closest(word, choices) : undefined;
-  return near ? `Did you mean "${near}"?` : `Give one of: ${choices.map((choice) => `"${choice}"`).join(', ')}.`;
+  return guessAt(word, choices) ?? `Give one of: ${choices.map((choice) => `"${choice}"`).join(', ')}.`;
+}
+
+/** For a name that nothing has: the question that offers the one that was meant, if any is near. */
+export function guessAt(name: unknown, known: readonly string[]): string | undefined {
+  const near = typeof name === 'string' ? closest(name, known) : undefined;
+  return near && `Did you mean ${JSON.stringify(near)}?`;
 }
