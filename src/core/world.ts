@@ -122,6 +122,11 @@ export interface WorldKind<Scene extends SceneEnvelope = SceneEnvelope> {
   inspect(scene: Scene, context: WorldContext): Promise<Facts>;
   /** `take` is an index in the takes of the scene's `solution`, if it has one. */
   create(scene: Scene, context: WorldContext, take: number): Promise<Simulation>;
+  /**
+   * Present if its worlds have `keepState`. Raised whenever a saved state would no longer go on to the bytes of an unbroken
+   * run: its layout has changed, or the physics has. test/stored/bakes.test.ts finds that out.
+   */
+  stateVersion?: number;
   /** Present if `direct` can search this kind. Its worlds then report `goals`, a `Verdict` for each, and `met`. */
   directing?: Directing<Scene>;
 }

@@ -71,7 +71,7 @@ export interface Host {
   openQueue?(settings: QueueSettings): Promise<JobQueue>;
   /** Rejects with a `GambolError` that says what is missing, if there is no WebGPU here. */
   gpu(): Promise<WebGpu>;
-  /** Names this build of Gambol, for the checkpoints that no other can use. */
+  /** Names this build of Gambol, for a bake's checkpoint. */
   release?(): Promise<string>;
   disk?: Disk;
 }

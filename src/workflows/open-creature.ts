@@ -1,4 +1,5 @@
 import type { Character, CharacterFile } from '../core/character.ts';
+import { checksum, digest } from '../core/digest.ts';
 import { badInput, GambolError, locate } from '../core/errors.ts';
 import type { Creature } from '../worlds/creature/body/creature.ts';
 import { loadCreature } from '../worlds/creature/load.ts';
@@ -17,6 +18,8 @@ export interface OpenCreature {
   /** The character's name. */
   name: string;
   file: CharacterFile;
+  /** What the user chose: a built-in character's name, which a later release may model anew, or a digest of the files. */
+  characterId: string;
   /** The file that the scene means by a path. It joins `opened.inputs`. */
   findFile(path: string): Source;
   /** The scene as given, with the overrides and without the defaults, its paths leading from this output's folder. */
@@ -59,6 +62,9 @@ export async function creatureOf(host: Host, opened: OpenScene, { files }: Scene
       );
     const scene = opened.scene as CreatureScene;
     const { character, creature } = await loadCreature(scene, opened.context);
+    const { name, file } = character;
+    const sums = new Set([checksum(file.bytes), ...opened.checksums.map(([, sum]) => sum)]);
+    const characterId = isBuiltIn(scene.character) ? scene.character : digest([...sums].sort());
     const find = withWebAddresses(host, files, opened.findFile);
     const findFile = (path: string): Source => {
       const source = find(path);
@@ -78,7 +84,7 @@ export async function creatureOf(host: Host, opened: OpenScene, { files }: Scene
       ...opened.given,
       ...Object.fromEntries(sources.map(([field, source]) => [field, pathFrom(output, source)])),
     });
-    return { opened, scene, character, creature, name: character.name, file: character.file, findFile, sceneFor };
+    return { opened, scene, character, creature, name, file, characterId, findFile, sceneFor };
   } catch (error) {
     throw opened.locate(error);
   }

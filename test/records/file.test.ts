@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -14,14 +15,14 @@ import { openStore, type Store } from '../../src/records/store/store.ts';
 import { root } from '../support/needs.ts';
 import { FIRST_PAGE, scratch, storeAt } from './support.ts';
 
-function versionOne(): string {
+function copyOfVersion(version: number): string {
   const file = join(scratch(), 'old.db');
-  copyFileSync(join(root, 'test/records/version-1.db'), file);
+  copyFileSync(join(root, `test/records/version-${version}.db`), file);
   return file;
 }
 
 test('a file of version 1 opens, with all that it holds', async () => {
-  const store = await storeAt(versionOne());
+  const store = await storeAt(copyOfVersion(1));
   expect((await store.families.list(FIRST_PAGE)).items).toMatchObject([
     { species: 'dog', action: 'walk', runs: 2, generations: 4, bestFitness: 3 },
   ]);
@@ -33,8 +34,44 @@ test('a file of version 1 opens, with all that it holds', async () => {
   expect((await store.generations.create({ familyId: 1, number: 2, fitness: 9, genome: '' })).id).toBe(5);
 });
 
+test('a file of version 3, that of the first release, opens with all that it holds', async () => {
+  const file = copyOfVersion(3);
+  const store = await storeAt(file);
+  expect((await store.families.list(FIRST_PAGE)).items).toMatchObject([
+    { id: 1, species: 'dog', action: 'walk', runs: 2, generations: 4, bestFitness: 3, bestGenerationId: 3 },
+    { id: 2, species: 'żmija', action: 'crawl', runs: 1, generations: 0, bestFitness: null },
+  ]);
+  const character = createHash('sha256').update('glTF').digest('hex');
+  expect((await store.runs.list(FIRST_PAGE)).items).toMatchObject([
+    { id: 1, label: 'seed 7', character, generations: 3, createdAt: '2026-01-02T03:04:05.000Z' },
+    { id: 2, label: '', character: null, generations: 1 },
+    { id: 3, label: 'empty', generations: 0 },
+  ]);
+  expect((await store.generations.list(FIRST_PAGE)).items).toMatchObject([
+    ...[1, 2, 3].map((id) => ({ id, runId: 1, number: id, fitness: id, meanFitness: id / 2 })),
+    { id: 4, runId: 2, number: 1, fitness: -0.5, meanFitness: null },
+  ]);
+  expect((await store.generations.get(4)).genome).toBe('a\0b');
+  const { scene, files } = await store.generations.creature(3);
+  expect(scene).toMatchObject({ seed: 7, genomes: [{ genes: { stride: 3 } }] });
+  expect(new TextDecoder().decode(files['dog.glb'])).toBe('glTF');
+  expect((await store.curves({ points: 2, limit: 9, runId: [1] })).series[0].points.at(-1)?.fitness).toBe(3);
+  expect((await store.runs.create({ species: 'dog', action: 'walk', key: 'first' })).id).toBe(1);
+  expect(await store.earlierOf({ search: 'a search', resumesAfter: 3 })).toHaveLength(3);
+  // Generation 5 was deleted, and its id is not used again.
+  expect((await store.generations.create({ familyId: 1, number: 2, fitness: 9, genome: '' })).id).toBe(6);
+  const db = await openDatabase(file);
+  expect(db.all('select hash from uploads')).toEqual([{ hash: character }]);
+  db.close();
+});
+
+test('there is a sample of the present version', () => {
+  const header = readFileSync(copyOfVersion(MIGRATIONS.length));
+  expect(header.readUInt32BE(60)).toBe(MIGRATIONS.length);
+});
+
 test('migrations run once, all or none', async () => {
-  const file = versionOne();
+  const file = copyOfVersion(1);
   const added = 'alter table species add column note text';
   await expect(openDatabase(file, { migrations: [...MIGRATIONS, added, 'nonsense'] })).rejects.toThrow();
   for (const _ of [1, 2]) {

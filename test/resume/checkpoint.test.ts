@@ -3,7 +3,6 @@ import { open } from 'node:fs/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { packParcel, readParcel } from '../../src/formats/storage/parcel.ts';
 import { type BakeOptions, bake } from '../../src/index.node.ts';
-import { nodeHost } from '../../src/workflows/node-host.ts';
 import { SMALL_SCENE, TETRAHEDRON, withMesh, workspace } from '../cli/run.ts';
 import { bakeUntil, QUIET } from './support.ts';
 
@@ -51,16 +50,14 @@ test('a parcel gives back what JSON would lose', async () => {
 });
 
 describe('a resume is refused by name, and leaves the checkpoint', () => {
-  test('of another scene, mesh or release, or for an output that needs more', async () => {
+  test('of another scene or mesh, or for an output that needs more', async () => {
     const { space, error, resume } = await stopped();
     expect(error.message).toMatch(/Kept 2 of 4 frames.* is saved in .*a\.checkpoint: .* --resume\.$/);
-    await expect(resume({ seed: 5 })).rejects.toThrow(/a\.checkpoint: cannot be resumed, as the scene's "seed" has/);
+    await expect(resume({ seed: 5 })).rejects.toThrow(/a\.checkpoint: cannot be resumed, as seed was 1 and is now 5/);
     await expect(resume({ outputs: [space.path('a.csv')] })).rejects.toThrow('its frames hold no points');
     space.write('rock.obj', TETRAHEDRON.replace('0 3 0', '0 2 0'));
     await expect(resume()).rejects.toThrow('as rock.obj has changed');
     space.write('rock.obj', TETRAHEDRON);
-    vi.spyOn(nodeHost, 'release').mockResolvedValueOnce('9.0.0');
-    await expect(resume()).rejects.toThrow(/is from Gambol .*, and this is 9\.0\.0/);
     await resume({ overrides: { description: 'New words.' }, outputs: [space.path('a.ply')] });
     expect(space.list().filter((name) => !name.endsWith('.ply'))).toEqual(['a.glb', 'rock.obj', 'small.json']);
   });

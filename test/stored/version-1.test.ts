@@ -1,26 +1,14 @@
 // Files as the first release wrote them. They are never made again: a new version of a format adds a sample of its own.
-// The run store's sample is in test/records.
-import { cpSync } from 'node:fs';
+// The run store's samples are in test/records, and bakes.test.ts has the checkpoints of bakes.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MemoryStorage } from '../../src/formats/storage/storage.ts';
-import { bake, inspect, train } from '../../src/index.node.ts';
-import { Checkpoint } from '../../src/workflows/evolve/checkpoint.ts';
-import { nodeHost } from '../../src/workflows/node-host.ts';
-import { CheckpointFile } from '../../src/workflows/outputs/checkpoint-file.ts';
-import { workspace } from '../cli/run.ts';
+import { bake, inspect } from '../../src/index.node.ts';
 import { root } from '../support/needs.ts';
+import { readSample, resumeSearch, resumeTraining } from './checkpoints.ts';
 
 const folder = join(root, 'test/stored/version-1');
 const sample = (name: string): string => join(folder, name);
 const ONLY_REPORT = { outputs: [], threads: 1, onWarning: (): void => {} };
-
-/** A resume writes to its checkpoint, so it is given a copy. */
-function copyOf(name: string): string {
-  const space = workspace();
-  cpSync(folder, space.path('.'), { recursive: true });
-  return space.path(name);
-}
 
 test.each(['liquid', 'particles', 'cloth', 'table', 'rigid'])('a %s scene opens', async (kind) => {
   expect(await inspect(sample(`${kind}.json`), ONLY_REPORT)).toMatchObject({ kind, warnings: [] });
@@ -43,23 +31,21 @@ test.each([
   expect((await bake(scene, { ...ONLY_REPORT, overrides })).report.frames).toBe(4);
 });
 
-test('a training goes on from its checkpoint', async () => {
-  const epochs: number[] = [];
-  const onProgress = ({ phase, done }) => phase === 'training' && epochs.push(done);
-  const options = { ...ONLY_REPORT, checkpoint: copyOf('train.checkpoint.json'), resume: true, onProgress };
-  const { report } = await train(sample('collisions.recipe.json'), options);
-  expect([epochs[0], report.epochs]).toEqual([3, 6]);
+test.each([
+  ['collisions', 3, 6],
+  ['network', 2, 3],
+  ['tuner', 1, 2],
+])('a training of the %s goes on from its checkpoint', async (name, from, epochs) => {
+  const recipe = readSample(`${name}.recipe.json`);
+  expect(await resumeTraining(recipe, readSample(`${name}.checkpoint.json`))).toMatchObject({
+    from,
+    report: { epochs },
+  });
 });
 
-// Whether it may be resumed depends on the revision of the simulation, so it is only read.
-test("a search's checkpoint is read whole", async () => {
-  const storage = new MemoryStorage();
-  const checkpoint = new Checkpoint(new CheckpointFile('again', storage, 'search', () => {}));
-  await expect(checkpoint.load(nodeHost.source(sample('evolve.checkpoint.json')), [])).resolves.toBeUndefined();
-  await expect(checkpoint.load(nodeHost.source(sample('genome.json')), [])).rejects.toThrow('is not a checkpoint');
-});
-
-test("a bake's checkpoint is read, and names the release that can go on from it", async () => {
-  const options = { ...ONLY_REPORT, checkpoint: copyOf('bake.checkpoint'), resume: true };
-  await expect(bake(sample('particles.json'), options)).rejects.toThrow('is from Gambol 0.0.0 (build sample), and');
+// Once the simulation has changed there is a warning too, and the scores differ.
+test.each(['cma', 'genetic'] as const)('a search by %s goes on from its checkpoint', async (optimizer) => {
+  const stored = readSample(`${optimizer}.checkpoint.json`);
+  const { search } = await resumeSearch(stored, { optimizer });
+  expect(search.evolution.history).toMatchObject([...stored.searches[0].evolution.history, { generation: 2 }]);
 });

@@ -1,6 +1,8 @@
+import * as z from 'zod';
+import { vec3 } from '../../core/scene.ts';
 import type { Frame } from '../../core/take.ts';
 import type { Bounds } from '../../core/vector.ts';
-import { type Mark, packParcel, readParcel } from './parcel.ts';
+import { type Mark, packParcel, readParcel, startsWith } from './parcel.ts';
 import type { Journal } from './storage.ts';
 
 const SPOOL_HEADER = '{"kind":"bake-frames","version":1}\n';
@@ -15,6 +17,28 @@ interface Spooled {
   frame: Frame;
   bounds: Bounds;
 }
+
+const floats = z.instanceof(Float32Array);
+const reals = z.union([floats, z.instanceof(Float64Array)]);
+const words = z.instanceof(Uint32Array);
+/** Unlike `z.number`, it may be infinite or NaN. */
+const number = z.custom<number>((value) => typeof value === 'number');
+const rotation = z.tuple([number, number, number, number]);
+
+/** The parts that a resumable world's frames have. A finished take is written from them by every later release. */
+const spooledSchema = z.object({
+  frame: z.object({
+    index: z.int(),
+    time: number,
+    surface: z.object({ positions: floats, indices: words }).optional(),
+    points: z.object({ ids: words, positions: reals, velocities: reals }).optional(),
+    deformation: z.object({ positions: floats, normals: floats }).optional(),
+    measures: z.array(number).optional(),
+    poses: z.array(z.object({ prop: z.int(), time: number, position: vec3, rotation })),
+    hitErrors: z.array(z.record(z.string(), number)).optional(),
+  }),
+  bounds: z.object({ min: z.array(number).length(3), max: z.array(number).length(3) }),
+});
 
 const SPOOL_START: Mark = { position: SPOOL_HEADER.length, checksum: 0 };
 
@@ -46,13 +70,14 @@ export class FrameSpool {
   async *adopt(journal: Journal, end: Mark, damaged: Error): AsyncIterable<Spooled> {
     this.journal = journal;
     this.waiting = [];
+    if (!(await startsWith(journal, SPOOL_HEADER))) throw damaged;
     while (this.end.position < end.position) {
-      const parcel = await readParcel<Spooled>(journal, this.end);
-      if (!parcel) throw damaged;
+      const parcel = await readParcel(journal, this.end);
+      if (!parcel || !spooledSchema.safeParse(parcel.value).success) throw damaged;
       this.end = parcel.end;
-      yield parcel.value;
+      yield parcel.value as Spooled;
     }
-    if (this.end.checksum !== end.checksum) throw damaged;
+    if (this.end.position !== end.position || this.end.checksum !== end.checksum) throw damaged;
     await journal.truncate(end.position);
   }
 

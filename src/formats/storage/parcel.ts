@@ -49,11 +49,31 @@ export function packParcel(value: object, from: Mark): { chunks: Uint8Array[]; e
   return { chunks, end: { position, checksum: ofAll } };
 }
 
+/** Whether a file starts with this line of ASCII, which no checksum covers. */
+export const startsWith = async (file: ReadableFile, header: string): Promise<boolean> =>
+  new TextDecoder().decode(await file.read(0, Math.min(file.size, header.length))) === header;
+
+/** Gives the value with its arrays still empty, or nothing if it is not JSON or they would not fit in `room` bytes. */
+function parseStubs(json: Uint8Array, room: number): { value: unknown; arrays: NumberArray[] } | undefined {
+  const arrays: NumberArray[] = [];
+  let bytes = 0;
+  try {
+    const value = JSON.parse(new TextDecoder().decode(json), (_key, part: Partial<Stub> | null) => {
+      if (part?.$ === undefined) return part;
+      if (part.length === undefined) return part.$ === 'undefined' ? undefined : Number(part.$);
+      const Type = ARRAYS[part.$ as keyof typeof ARRAYS];
+      bytes += part.length * Type.BYTES_PER_ELEMENT;
+      if (!(Number.isInteger(part.length) && bytes <= room)) throw new RangeError();
+      return arrays[arrays.push(new Type(part.length)) - 1];
+    });
+    return { value, arrays };
+  } catch {
+    return undefined;
+  }
+}
+
 /** Gives nothing if the parcel is damaged or cut short. */
-export async function readParcel<Value>(
-  file: ReadableFile,
-  from: Mark,
-): Promise<{ value: Value; end: Mark } | undefined> {
+export async function readParcel(file: ReadableFile, from: Mark): Promise<{ value: unknown; end: Mark } | undefined> {
   let { position } = from;
   const take = async (length: number): Promise<Uint8Array | undefined> => {
     position += length;
@@ -65,12 +85,9 @@ export async function readParcel<Value>(
   const json = await take(jsonBytes);
   if (!json || checksum(json, from.checksum) !== ofJson) return undefined;
 
-  const arrays: NumberArray[] = [];
-  const value = JSON.parse(new TextDecoder().decode(json), (_key, part: Partial<Stub> | null) => {
-    if (part?.$ === undefined) return part;
-    if (part.length === undefined) return part.$ === 'undefined' ? undefined : Number(part.$);
-    return arrays[arrays.push(new ARRAYS[part.$ as keyof typeof ARRAYS](part.length)) - 1];
-  });
+  const parsed = parseStubs(json, file.size - position);
+  if (!parsed) return undefined;
+  const { value, arrays } = parsed;
   let sum = ofJson;
   for (const array of arrays) {
     const bytes = await take(array.byteLength);

@@ -10,16 +10,20 @@ import type { Journal, Storage } from '../../formats/storage/storage.ts';
 import { checkWritable } from '../../formats/storage/storage.ts';
 import type { Disk, Host } from '../host.ts';
 import type { OpenScene } from '../open-scene.ts';
-import { AFRESH } from '../outputs/checkpoint-file.ts';
+import { AFRESH, changedSince, fromLaterRelease } from '../outputs/checkpoint-file.ts';
 import { diskOf } from '../outputs/destination.ts';
 import { choosePaths } from '../outputs/plan.ts';
 import type { BakeOptions } from '../types.ts';
-import { damaged, headerOf, identityOf, packState, readState } from './state.ts';
+import { changeSince, type Identity, identityOf, simulatesAlike } from './identity.ts';
+import { type BakeState, damaged, headerOf, packState, readState } from './state.ts';
 
 /** The least time between saves. Someone who names the checkpoint expects to need it. */
 const SAVE_EVERY_MS = { named: 500, unnamed: 5000 };
 /** After a save the bake runs for at least this many times as long as the save took. */
 const WORK_PER_SAVE = 50;
+
+/** Takes one of a checkpoint's frames, of which there are `total`. */
+type Replay = (frame: Frame, total: number) => Promise<void>;
 
 const framesOf = (path: string): string => `${path}.frames`;
 
@@ -40,7 +44,8 @@ export async function openBakeCheckpoint(
     return undefined;
   }
   await choosePaths([...paths, path, framesOf(path)], opened, disk);
-  const checkpoint = new BakeCheckpoint(host, disk, opened, world, path, named !== undefined);
+  const identity = await identityOf(host, opened, world);
+  const checkpoint = new BakeCheckpoint(identity, disk, opened, world, path, named !== undefined);
   await checkpoint.open(resume);
   return checkpoint;
 }
@@ -50,7 +55,9 @@ export class BakeCheckpoint {
   savedAt?: string;
   /** What must be captured of each frame. */
   parts: ReadonlySet<FramePart> = new Set();
-  private readonly host: Host;
+  /** The report of a take that was finished when it was saved. The world is then left at its start. */
+  facts?: BakeState['facts'];
+  private readonly identity: Identity;
   private readonly disk: Disk;
   private readonly storage: Storage;
   private readonly opened: OpenScene;
@@ -60,14 +67,15 @@ export class BakeCheckpoint {
   private readonly spool: FrameSpool;
   /** Where the frames of the saved state end. */
   private savedTo?: Mark;
+  private frames = 0;
   private earlierWarnings = 0;
   private dueAt = Infinity;
   /** The disk takes a save in while the simulation goes on. */
   private committing = Promise.resolve();
   private hasFailed = false;
 
-  constructor(host: Host, disk: Disk, opened: OpenScene, world: Simulation, path: string, isNamed: boolean) {
-    this.host = host;
+  constructor(identity: Identity, disk: Disk, opened: OpenScene, world: Simulation, path: string, isNamed: boolean) {
+    this.identity = identity;
     this.disk = disk;
     this.storage = disk.openStorage();
     this.opened = opened;
@@ -103,7 +111,7 @@ export class BakeCheckpoint {
    * Starts to keep a take of which the outputs need these parts. On a resume it first restores the world, and gives
    * `replay` each frame so far.
    */
-  async start(needs: Iterable<FramePart>, replay: (frame: Frame) => Promise<void>): Promise<void> {
+  async start(needs: Iterable<FramePart>, replay: Replay): Promise<void> {
     this.parts = new Set(needs);
     this.earlierWarnings = this.opened.warnings.length;
     if (this.savedAt !== undefined) await this.restore(replay);
@@ -111,6 +119,7 @@ export class BakeCheckpoint {
   }
 
   async add(frame: Frame): Promise<void> {
+    this.frames++;
     await this.attempt(() => this.spool.add({ frame, bounds: this.world.stage.bounds }));
   }
 
@@ -123,17 +132,18 @@ export class BakeCheckpoint {
     return this.isNamed || this.savedTo !== undefined;
   }
 
-  async save(): Promise<void> {
+  /** `facts` are the world's report, once the take is finished. */
+  async save(facts?: BakeState['facts']): Promise<void> {
     await this.committing;
     await this.attempt(async () => {
-      const { opened, spool, path } = this;
+      const { opened, spool, path, frames } = this;
       const journal = await spool.flush();
       const started = performance.now();
       const keeper = new Keeper();
-      await this.world.keepState?.(keeper);
+      if (!facts) await this.world.keepState?.(keeper);
       const warnings = opened.warnings.slice(this.earlierWarnings);
-      const state = { parts: [...this.parts], spooled: spool.end, warnings, world: keeper.state };
-      const chunks = packState(await identityOf(this.host, opened), state);
+      const state = { frames, parts: [...this.parts], spooled: spool.end, warnings, world: keeper.state, facts };
+      const chunks = packState(this.identity, state);
       const file = await this.storage.create(path);
       const discard = (error: unknown): Promise<never> => file.discard().then(() => Promise.reject(error));
       for (const batch of batches(chunks)) await file.write(batch).catch(discard);
@@ -159,11 +169,21 @@ export class BakeCheckpoint {
     if (!(await this.disk.hasFile(this.path))) await this.storage.remove(framesOf(this.path)).catch(() => {});
   }
 
-  private async restore(replay: (frame: Frame) => Promise<void>): Promise<void> {
-    const { disk, opened, world, path } = this;
-    const identity = await identityOf(this.host, opened);
-    const { parts, spooled, warnings, ...state } = await this.read(path, (file) => readState(file, path, identity));
+  private async restore(replay: Replay): Promise<void> {
+    const { disk, opened, world, path, identity: now } = this;
+    const { identity: before, state } = await this.read(path, (file) => readState(file, path));
+    const { frames, parts, spooled, warnings, facts } = state;
+    const change = changeSince(before, opened);
+    if (change) throw changedSince(change, { file: path });
+    if (!facts && before.stateVersion > now.stateVersion) throw fromLaterRelease({ file: path });
     const lacking = [...this.parts].find((part) => !parts.includes(part));
+    if (!simulatesAlike(before, now) && !(facts && !lacking && before.cast === now.cast)) {
+      opened.warn(
+        `${path} is from Gambol ${before.release}, which simulated this scene differently, so the bake runs again from the start.`,
+      );
+      [this.savedAt, this.earlierWarnings] = [undefined, opened.warnings.length];
+      return;
+    }
     if (lacking)
       throw badInput(
         `cannot be resumed, as its frames hold no ${lacking}, which a new output needs. Give the outputs that it had, ${AFRESH}`,
@@ -173,14 +193,26 @@ export class BakeCheckpoint {
     if (!(await disk.hasFile(file)))
       throw badInput(`is missing, and ${path} cannot be resumed without it. Put it back, ${AFRESH}`, { file });
     this.parts = new Set(parts);
-    await world.keepState?.(new Keeper(state.world.splice(0)));
+    if (!facts) await this.restoreWorld(state.world.splice(0));
     const journal = await disk.openJournal(file, 'extend');
     for await (const { frame, bounds } of this.spool.adopt(journal, spooled, damaged(file))) {
       world.stage.bounds = bounds;
-      await replay(frame);
+      await replay(frame, frames);
+      this.frames++;
     }
-    this.savedTo = spooled;
+    if (this.frames !== (facts ? world.stage.frames : frames)) throw damaged(path);
+    [this.savedTo, this.facts] = [spooled, facts];
     for (const warning of warnings) if (!opened.warnings.includes(warning)) opened.warn(warning);
+  }
+
+  private async restoreWorld(saved: unknown[]): Promise<void> {
+    const keeper = new Keeper(saved);
+    try {
+      await this.world.keepState?.(keeper);
+      keeper.finish();
+    } catch (error) {
+      throw error instanceof GambolError ? error : damaged(this.path);
+    }
   }
 
   private async read<Result>(file: string, use: (journal: Journal) => Promise<Result>): Promise<Result> {

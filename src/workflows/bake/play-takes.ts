@@ -92,12 +92,12 @@ export async function playTakes(
   const listen = pausesOf(host);
 
   /** Gives the number of frames that the checkpoint had, which are then in the outputs. */
-  const resume = async (world: Simulation, checkpoint?: BakeCheckpoint): Promise<number> => {
+  const resume = async (checkpoint?: BakeCheckpoint): Promise<number> => {
     const report = trackProgress('resuming', onProgress);
     let frames = 0;
-    await checkpoint?.start(outputs.needs ?? [], async (frame) => {
+    await checkpoint?.start(outputs.needs ?? [], async (frame, total) => {
       await outputs.write(frame);
-      report(++frames, world.frame + 1);
+      report(++frames, total);
       await listen();
       if (signal?.aborted) throw interrupted();
     });
@@ -116,7 +116,9 @@ export async function playTakes(
       if (canSave && (stops || checkpoint?.isDue)) await checkpoint?.save();
       if (stops) throw interrupted();
     };
-    let frames = await resume(world, checkpoint);
+    let frames = await resume(checkpoint);
+    const factsNow = (): Played['facts'] => ({ steps: world.steps, ...world.report() });
+    let facts = checkpoint?.facts;
     try {
       if (at > 0) await checkIn(0);
       if (at > 0) await outputs.startTake(world.stage);
@@ -131,15 +133,13 @@ export async function playTakes(
         frames = frame + 1;
       }
       report(planned);
-      if (checkpoint?.wantsEnd) await checkpoint.save();
+      if (!facts && checkpoint?.wantsEnd) {
+        facts = factsNow();
+        await checkpoint.save(facts);
+      }
     } finally {
       if (at === 0 || frames === planned) {
-        session.played.push({
-          name: takes[at].name,
-          frames,
-          planned,
-          facts: { steps: world.steps, ...world.report() },
-        });
+        session.played.push({ name: takes[at].name, frames, planned, facts: facts ?? factsNow() });
         session.shortfall ??= world.shortfall?.();
       } else await outputs.dropTake(at);
     }

@@ -5,71 +5,54 @@ import { checkData } from '../../formats/json/check.ts';
 import { childOf } from '../../formats/json/path.ts';
 import { parseJson } from '../../formats/scene-json.ts';
 import { decodeText } from '../../formats/text.ts';
-import { REVISION } from '../../worlds/creature/exercise.ts';
-import { type Evolution, evolutionSchema, optimiserOf } from '../../worlds/creature/search/evolution.ts';
+import { freeGenes } from '../../worlds/creature/genes.ts';
+import { withGenesOf } from '../../worlds/creature/search/carry-over.ts';
+import { type Evolution, evolutionSchema } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
 import type { Source } from '../host.ts';
 import { AFRESH, type CheckpointFile, changedSince, fromLaterRelease } from '../outputs/checkpoint-file.ts';
+import type { Job } from './job.ts';
+import { changeBetween, originOf, originSchema } from './origin.ts';
 
 const VERSION = 1;
+
+const searchSchema = z.strictObject({ action: z.string(), origin: originSchema, evolution: evolutionSchema });
+
+type Search = z.output<typeof searchSchema>;
+
+/** Each search has a checksum of its own, so that the studio can drop one. */
+const sealed = (search: Search): object => ({ ...search, checksum: digest(search) });
 
 const checkpointSchema = z.strictObject({
   version: z.literal(VERSION),
   kind: z.literal('checkpoint'),
   searches: z.array(
-    z.strictObject({
-      action: z.string(),
-      fingerprint: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
-      evolution: evolutionSchema,
-    }),
+    z
+      .looseObject({})
+      .refine(({ checksum, ...search }) => checksum === digest(search))
+      .transform(({ checksum: _, ...search }): unknown => search)
+      .pipe(searchSchema),
   ),
 });
 
-type Search = z.output<typeof checkpointSchema>['searches'][number];
-
-/** All that steers a search, under the names that a user knows. When it ends is left out, so that can be changed. */
-export function fingerprintOf(lesson: Lesson): Search['fingerprint'] {
-  const { action, exercise, search, seed, weights, ranges, saved } = lesson;
-  const { optimizer, runSeconds = null, instances, population, keep, children } = search;
-  const { crossover, mutationRate, mutationSize } = search;
-  const breeding = optimizer === 'cma' ? { population } : { keep, children, crossover, mutationRate, mutationSize };
-  const settings = Object.entries({ optimizer, runSeconds, instances, ...breeding });
-  return {
-    'the revision of the simulation': REVISION,
-    'the body': digest(exercise.body),
-    'the action': action.name,
-    speed: action.speed ?? null,
-    turnRate: action.turnRate,
-    controller: exercise.controller,
-    assist: exercise.assist,
-    seed,
-    ...Object.fromEntries(settings.map(([name, value]) => [`search.${name}`, value])),
-    'the fitness': digest(weights),
-    'the set of genes': digest(ranges),
-    'the genome to start from': digest(saved?.genes ?? null),
-  };
-}
-
-function checkFit({ action, fingerprint, evolution }: Search, lesson: Lesson): void {
-  const changed = Object.entries(fingerprintOf(lesson)).find(([name, now]) => fingerprint[name] !== now);
-  if (changed) {
-    const [name, now] = changed;
-    const [before, after] = [fingerprint[name], now].map((value) => value ?? 'the default');
-    const change = String(now).startsWith('#') ? 'has changed' : `was ${before} and is now ${after}`;
-    throw changedSince(`${name} ${change}`, { place: action });
-  }
-  const genes = Object.keys(lesson.ranges);
-  const whole = [...evolution.shortlist, evolution.start].every((one) => genes.every((gene) => gene in one.genes));
-  if (!whole || !evolution[lesson.search.optimizer])
-    throw badInput(`is damaged. Restore the file, ${AFRESH}`, { place: action });
-  optimiserOf(lesson, evolution);
+/** Whether every genome of a search has the genes that its origin lists. */
+function isWhole({ origin, evolution }: Search, { search }: Lesson): boolean {
+  const { cma, genetic, shortlist, start } = evolution;
+  const { ranges } = origin.made;
+  const points = [...(cma ? [cma.mean] : []), ...(genetic?.kept.map(({ genome }) => genome) ?? [])];
+  return (
+    evolution[search.optimizer] !== undefined &&
+    points.every(({ length }) => length === freeGenes(ranges).length) &&
+    [...shortlist, start].every(({ genes }) => Object.keys(ranges).every((gene) => gene in genes))
+  );
 }
 
 function parseCheckpoint(bytes: Uint8Array): Search[] {
   try {
     const data = parseJson(decodeText(bytes));
     if (childOf(data, 'kind') !== 'checkpoint') throw badInput('', { place: 'kind' });
-    if (!(Number(childOf(data, 'version')) > VERSION)) return checkData(checkpointSchema, data).searches;
+    const version = childOf(data, 'version');
+    if (!(typeof version === 'number' && version > VERSION)) return checkData(checkpointSchema, data).searches;
   } catch (error) {
     if (!(error instanceof GambolError)) throw error;
     const where = error.place ? ` at ${error.place}` : '';
@@ -81,37 +64,61 @@ function parseCheckpoint(bytes: Uint8Array): Search[] {
 /** The state of every action's search, and the file that keeps it. */
 export class Checkpoint {
   readonly file: CheckpointFile;
+  private readonly job: Job;
   private readonly searches = new Map<string, Search>();
+  /** Searches from another release, in this one's genes. Each stays in the file as it was until it is scored again. */
+  private readonly carried = new Map<string, Evolution>();
 
-  constructor(file: CheckpointFile) {
+  constructor(file: CheckpointFile, job: Job) {
     this.file = file;
+    this.job = job;
   }
 
   /** Searches for actions that are not among the lessons are carried along untouched. */
   async load(source: Source, lessons: Lesson[]): Promise<void> {
     try {
       for (const search of parseCheckpoint(await source.read())) this.searches.set(search.action, search);
-      for (const lesson of lessons) {
-        const search = this.searches.get(lesson.stem);
-        if (search) checkFit(search, lesson);
-      }
+      for (const lesson of lessons) this.adopt(lesson);
     } catch (error) {
       throw locate(error, { file: source.name });
     }
+    for (const stem of this.carried.keys())
+      this.job.subject.opened.warn(
+        `${source.name}: ${stem}: this release simulates the creature differently, so the saved genomes are scored again, and the search goes on from them.`,
+      );
   }
 
   evolutionOf({ stem }: Lesson): Evolution | undefined {
-    return this.searches.get(stem)?.evolution;
+    return this.carried.get(stem) ?? this.searches.get(stem)?.evolution;
+  }
+
+  /** Whether the scores of `evolutionOf` are another release's. */
+  isStale({ stem }: Lesson): boolean {
+    return this.carried.has(stem);
   }
 
   async save(lesson: Lesson, evolution: Evolution): Promise<void> {
-    this.searches.set(lesson.stem, { action: lesson.stem, fingerprint: fingerprintOf(lesson), evolution });
-    await this.file.save(() => ({ version: VERSION, kind: 'checkpoint', searches: [...this.searches.values()] }));
+    this.carried.delete(lesson.stem);
+    this.searches.set(lesson.stem, { action: lesson.stem, origin: originOf(this.job, lesson), evolution });
+    const searches = [...this.searches.values()];
+    await this.file.save(() => ({ version: VERSION, kind: 'checkpoint', searches: searches.map(sealed) }));
   }
 
   /** Removes the file, unless it also holds searches that these lessons did not finish. */
   async removeAfter(lessons: Lesson[]): Promise<void> {
     const others = [...this.searches.keys()].some((action) => !lessons.some(({ stem }) => stem === action));
     if (!others) await this.file.remove();
+  }
+
+  private adopt(lesson: Lesson): void {
+    const search = this.searches.get(lesson.stem);
+    if (!search) return;
+    const { action: place, origin, evolution } = search;
+    const now = originOf(this.job, lesson);
+    const change = changeBetween(origin, now);
+    if (change) throw changedSince(change, { place });
+    if (!isWhole(search, lesson)) throw badInput(`is damaged. Restore the file, ${AFRESH}`, { place });
+    if (digest(origin.made) !== digest(now.made))
+      this.carried.set(lesson.stem, withGenesOf(lesson, evolution, origin.made.ranges));
   }
 }

@@ -10,6 +10,7 @@ import { choosePaths, isPicture } from '../outputs/plan.ts';
 import { extensionOf } from '../sources.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { glbWith } from './contents.ts';
+import type { Job } from './job.ts';
 import type { EvolveOptions } from './types.ts';
 
 export interface Delivery extends Destination {
@@ -53,13 +54,13 @@ export async function planDelivery(
 }
 
 export async function openCheckpoint(
-  host: Host,
-  { opened: { warn } }: OpenCreature,
+  job: Job,
   { checkpointPath: path, storage }: Delivery,
   lessons: Lesson[],
-  options: EvolveOptions,
 ): Promise<Checkpoint> {
-  const checkpoint = new Checkpoint(new CheckpointFile(path, storage, 'search', warn));
+  const { host, options } = job;
+  const { warn } = job.subject.opened;
+  const checkpoint = new Checkpoint(new CheckpointFile(path, storage, 'search', warn), job);
   const willSearch = lessons.some(({ generations }) => generations > 0);
   const earlier = await checkpoint.file.open(host, options, willSearch);
   if (earlier) await checkpoint.load(earlier, lessons);

@@ -124,7 +124,7 @@ export async function evolve(host: Host, given: SceneSource, options: EvolveOpti
 
   const delivery = await planDelivery(host, subject, lessons, options);
   const { paths, storage, files, renderer } = delivery;
-  const checkpoint = await openCheckpoint(host, subject, delivery, open, options);
+  const checkpoint = await openCheckpoint(job, delivery, open);
   const outputs = new WholeOutputs();
   try {
     if (possible) await outputs.open(storage, writablePaths(paths, renderer));

@@ -8,6 +8,7 @@ import { type Motion, readMotion, storeMotion } from '../../worlds/creature/clip
 import { recordMotion } from '../../worlds/creature/clip/record.ts';
 import type { Genes } from '../../worlds/creature/genes.ts';
 import { type Action, clipStem, type Genome } from '../../worlds/creature/schema.ts';
+import { rescore } from '../../worlds/creature/search/carry-over.ts';
 import { candidatesOf, type Evolution, isOver, nextGeneration } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
 import { type Proof, prove } from '../../worlds/creature/search/proof.ts';
@@ -93,6 +94,10 @@ async function search(
   const { stem: action, generations } = lesson;
   const progress = trackProgress('searching', (state) => options.onProgress?.({ ...state, action }), 'generation');
   let evolution = checkpoint.evolutionOf(lesson);
+  if (evolution && checkpoint.isStale(lesson)) {
+    evolution = await rescore(lesson, evolution, run);
+    await checkpoint.save(lesson, evolution);
+  }
   const record = recording?.begin(lesson, evolution);
   if (!isOver(lesson, evolution)) progress(evolution?.history.length ?? 0, generations);
   while (!isOver(lesson, evolution)) {

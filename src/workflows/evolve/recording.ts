@@ -8,11 +8,11 @@ import type { Entry, NewRun } from '../../records/types.ts';
 import type { Evolution } from '../../worlds/creature/search/evolution.ts';
 import type { Lesson } from '../../worlds/creature/search/lesson.ts';
 import type { OpenCreature } from '../open-creature.ts';
-import { fingerprintOf } from './checkpoint.ts';
 import { withChoices } from './choices.ts';
 import { glbWith } from './contents.ts';
 import { genomeOf } from './genome.ts';
 import type { Job } from './job.ts';
+import { originOf } from './origin.ts';
 
 export interface Recording {
   /** Begins the run of a lesson, which may have come this far. The result is to be called after each generation. */
@@ -70,11 +70,12 @@ export function openRecording(job: Job): Recording | undefined {
   return {
     begin(lesson, resumed) {
       const { stem, seed, exercise, search } = lesson;
+      const { given, made } = originOf(job, lesson);
       const run: NewRun = {
         species: subject.name.trim() || 'character',
         action: stem,
         label: `seed ${seed}, ${exercise.controller}, ${search.optimizer}`,
-        search: digest([subject.name, stem]) + digest(fingerprintOf(lesson)),
+        search: digest([subject.name, stem]) + digest([given.scene, given.genome, made]),
         resumesAfter: resumed?.history.length,
         scene: sceneOf(job),
       };

@@ -1,10 +1,12 @@
 // What `train` knows of each kind of model.
 import * as z from 'zod';
+import { badInput, type GambolError } from '../../core/errors.ts';
 import type { ModelKind, TrainedModel, Weights } from '../../core/trained.ts';
 import type { Facts } from '../../core/world.ts';
 import type { Panel } from '../../formats/plot/figure.ts';
 import type { OnnxGraph } from '../../learn/onnx-graph.ts';
 import type { JobContext } from '../job-context.ts';
+import { AFRESH } from '../outputs/checkpoint-file.ts';
 
 /** The fields that every kind of recipe starts with. */
 export function recipeEnvelope<const Kind extends ModelKind>(kind: Kind) {
@@ -38,6 +40,10 @@ export interface TrainingState {
   values: Record<string, unknown>;
   arrays: Record<string, Weights>;
 }
+
+/** For a `TrainingState` that is not one of this model's. */
+export const misfit = (): GambolError =>
+  badInput(`the checkpoint is damaged, or is not of this model. Name another, ${AFRESH}`);
 
 export interface Training {
   /** The most epochs that it will take. An epoch should last from a moment to a few seconds. */

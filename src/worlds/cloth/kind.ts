@@ -30,6 +30,7 @@ function describe(setting: Setting): Facts {
 
 export const cloth: WorldKind<ClothScene> = {
   schema: clothSchema,
+  stateVersion: 1,
   async inspect(scene, context) {
     const setting = await resolveSetting(scene, context);
     const texture = await loadTexture(setting, context);

@@ -36,6 +36,7 @@ async function createOnGpu(scene: LiquidScene, context: WorldContext) {
 
 export const liquid: WorldKind<LiquidScene> = {
   schema: liquidSchema,
+  stateVersion: 1,
   async inspect(scene, context) {
     const onGpu = scene.device === 'gpu' ? await createOnGpu(scene, context) : undefined;
     const parts = onGpu?.parts ?? (await assemble(scene, context));

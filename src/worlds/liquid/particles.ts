@@ -78,7 +78,7 @@ export class Particles {
 
   keepState(keeper: Keeper): void {
     const { heap } = this.team;
-    const count = keeper.value(this.count);
+    const count = keeper.count(this.count);
     this.makeRoom(count);
     this.count = count;
     for (const vectors of [this.positions, this.velocities]) keeper.array(heap.u32(vectors, 4 * count));

@@ -73,6 +73,7 @@ export const createWorld = (scene: ParticlesScene, context: WorldContext, law?: 
 
 export const particles: WorldKind<ParticlesScene> = {
   schema: particlesSchema,
+  stateVersion: 1,
   inspect: (scene, context) =>
     withStart(scene, context, (parts, atStart) => {
       const facts = describe(parts, atStart);

@@ -1,19 +1,35 @@
+import * as z from 'zod';
 import { mean } from '../../../core/numbers.ts';
 import { openFitter } from '../../../learn/collisions/fit.ts';
 import { checkCollisionModel, openCollisionModel } from '../../../learn/collisions/model.ts';
 import type { DescentState } from '../../../learn/levenberg-marquardt.ts';
-import type { Trainer } from '../trainer.ts';
+import { misfit, type Trainer, type TrainingState } from '../trainer.ts';
 import { planFit } from './data.ts';
 import { coefficientsAt, impliedCoefficients, panelsOf } from './findings.ts';
 import { lawToOnnx } from './onnx.ts';
 import { type CollisionRecipe, collisionRecipeSchema } from './recipe.ts';
+
+function checkDescent(saved: TrainingState, count: number): DescentState {
+  const weights = z.instanceof(Float64Array).refine(({ length }) => length === count);
+  const values = z.object({
+    epoch: z.int().min(0),
+    bestEpoch: z.int().min(0),
+    bestLoss: z.number(),
+    damping: z.number().positive(),
+    settled: z.boolean(),
+  });
+  const { data } = z.object({ values, arrays: z.object({ weights, best: weights }) }).safeParse(saved);
+  if (!data) throw misfit();
+  return data;
+}
 
 export const collisionTrainer: Trainer<CollisionRecipe> = {
   schema: collisionRecipeSchema,
 
   async open(recipe, context, saved) {
     const { plan, facts } = await planFit(recipe, context);
-    const fit = (await openFitter()).start(plan, saved as DescentState | undefined);
+    const fitter = await openFitter();
+    const fit = fitter.start(plan, saved && checkDescent(saved, fitter.start(plan).state().arrays.weights.length));
     return {
       epochs: recipe.epochs,
       loss: 'root mean square of the scaled errors',

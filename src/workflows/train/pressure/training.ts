@@ -1,4 +1,5 @@
-import { badInput, GambolError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { GambolError } from '../../../core/errors.ts';
 import { exp, log } from '../../../core/exponential.ts';
 import { mean } from '../../../core/numbers.ts';
 import { Random } from '../../../core/random.ts';
@@ -9,7 +10,7 @@ import { blend } from '../../../worlds/liquid/pressure/network/matrix.ts';
 import { PressureNetwork } from '../../../worlds/liquid/pressure/network/network.ts';
 import type { SolvedProblem } from '../../../worlds/liquid/pressure/network/problem.ts';
 import type { JobContext } from '../../job-context.ts';
-import type { Losses, Training, TrainingState } from '../trainer.ts';
+import { type Losses, misfit, type Training, type TrainingState } from '../trainer.ts';
 import { type PressureData, rollOut } from './data.ts';
 import { lossOf, worthLearning } from './loss.ts';
 import type { PressureRecipe } from './recipe.ts';
@@ -29,7 +30,12 @@ const LOSS_NAMES = { divergence: 'squared divergence', energy: 'squared velocity
 
 const typical = (shares: number[]): number => exp(mean(shares.map((share) => log(GOOD_ENOUGH + share)))) - GOOD_ENOUGH;
 
-type Best = { epoch: number; loss: number; scores: Record<string, unknown> };
+const progressSchema = z.object({
+  epoch: z.int().min(0),
+  record: z.object({ epoch: z.int(), loss: z.number(), scores: z.record(z.string(), z.unknown()) }).optional(),
+});
+
+type Best = z.output<typeof progressSchema>['record'];
 
 export class PressureTraining implements Training {
   readonly epochs: number;
@@ -160,10 +166,11 @@ export class PressureTraining implements Training {
 
   private async restore({ values, arrays }: TrainingState): Promise<void> {
     const fits = Object.values(arrays).every(({ length }) => length === this.weights.length);
-    if (!fits || !arrays.weights || !arrays.best || !this.adam.restore(values.adam as AdamState))
-      throw badInput('the checkpoint is not of this network. Train it again without resuming.');
-    this.epoch = values.epoch as number;
-    this.record = values.record as Best;
+    const progress = progressSchema.safeParse(values).data;
+    if (!progress || !fits || !arrays.weights || !arrays.best || !this.adam.restore(values.adam as AdamState))
+      throw misfit();
+    this.epoch = progress.epoch;
+    this.record = progress.record;
     this.weights.set(arrays.weights);
     this.bestWeights.set(arrays.best);
     for (let round = 0; arrays[`rollout${round}`]; round++)

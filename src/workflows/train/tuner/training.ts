@@ -1,6 +1,5 @@
 // Fits a tuner by CMA-ES. The loss is counted work, not time, so the same recipe always gives the same weights.
 import * as z from 'zod';
-import { badInput } from '../../../core/errors.ts';
 import { exp, log } from '../../../core/exponential.ts';
 import { mean, times } from '../../../core/numbers.ts';
 import { Random } from '../../../core/random.ts';
@@ -10,7 +9,7 @@ import type { Optimiser } from '../../../search/optimiser.ts';
 import { perceptronOf } from '../../../worlds/liquid/pressure/tuner/tuner.ts';
 import type { WorkInput } from '../../../worlds/liquid/pressure/tuner/work-task.ts';
 import type { JobContext } from '../../job-context.ts';
-import type { Losses, Training, TrainingState } from '../trainer.ts';
+import { type Losses, misfit, type Training, type TrainingState } from '../trainer.ts';
 import type { TunerData } from './data.ts';
 import type { TunerRecipe } from './recipe.ts';
 
@@ -57,9 +56,11 @@ export class TunerTraining implements Training {
       n >= first && (n - first) % fan === fan - 1 ? BIAS_SPREAD : WEIGHT_SPREAD,
     );
     const progress = saved && progressSchema.safeParse(saved.values);
-    if (progress?.error) throw badInput('the saved training is damaged. Start again without --resume.');
-    this.search = createCma({ dimensions: perceptron.weights, seed, spread: 1, population }, progress?.data.search);
-    this.champion = progress?.data.best;
+    if (progress?.error) throw misfit();
+    const { search, best } = progress?.data ?? {};
+    if ([search?.mean, best?.genome].some((genome) => genome && genome.length !== perceptron.weights)) throw misfit();
+    this.search = createCma({ dimensions: perceptron.weights, seed, spread: 1, population }, search);
+    this.champion = best;
 
     const { startWorker, pause } = context.host;
     const setup = { design, tolerance, problems: [...validation, ...training] };

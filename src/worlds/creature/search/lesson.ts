@@ -33,7 +33,7 @@ export interface Lesson {
 const FARTHEST = 0.999;
 
 /** The inverse of `decodeGenes`. */
-function encodeGenes(ranges: GeneRanges, genes: Genes): number[] {
+export function encodeGenes(ranges: GeneRanges, genes: Genes): number[] {
   return freeGenes(ranges).map((name) => {
     const [prior, reach] = ranges[name];
     const share = clamp((genes[name] - prior) / reach, -FARTHEST, FARTHEST);
