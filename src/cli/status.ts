@@ -1,3 +1,4 @@
+import { printable } from './printable.ts';
 import type { Progress } from '../workflows/types.ts';
 import { formatSeconds } from './text.ts';
 
@@ -28,7 +29,7 @@ export class Status {
   }
 
   progress({ phase: activity, action, done, total, unit, secondsLeft }: Progress, now = performance.now()): void {
-    const phase = action === undefined ? activity : `${activity} (${action})`;
+    const phase = action === undefined ? activity : `${activity} (${printable(action)})`;
     if (phase !== this.phase) {
       this.phase = phase;
       this.gap = this.live ? REDRAW_MS : LOG_GAP_MS.first;
@@ -49,7 +50,7 @@ export class Status {
 
   say(message: string): void {
     this.clear();
-    this.stream.write(`${message}\n`);
+    this.stream.write(`${printable(message)}\n`);
   }
 
   warn(message: string): void {

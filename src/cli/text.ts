@@ -1,5 +1,6 @@
 // Numbers and reports, written for people.
 
+import { printable } from './printable.ts';
 import { formatBytes } from '../formats/words.ts';
 import type { GoalReport, OutputReport } from '../workflows/types.ts';
 
@@ -63,6 +64,6 @@ export function formatTable(rows: object[]): string[] {
   );
 }
 
-export const print = (lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
+export const print = (lines: string[]): void => void process.stdout.write(`${printable(lines.join('\n'))}\n`);
 
 export const printJson = (report: object): void => print([JSON.stringify(report)]);

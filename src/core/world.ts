@@ -111,6 +111,8 @@ export interface WorldContext {
   physics?: CustomPhysics;
   /** Reads the rigged glTF file, or makes the built-in character, that the scene names. */
   loadCharacter(name: string): Promise<Character>;
+  /** To be awaited often by a world that simulates before frame 0. It shows progress, and rejects after an interrupt. */
+  settling?(done: number, frames: number): Promise<void>;
   /** Tells the user of something that does not stop the run. The message leads with the field or frame. */
   warn(message: string): void;
 }

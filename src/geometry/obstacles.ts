@@ -20,12 +20,21 @@ export interface Obstacle<Spec extends ObstacleSpec = ObstacleSpec> {
   opacity: number;
 }
 
+/** In metres. The cube of such a length still fits in a 32-bit float. */
+const FARTHEST = 1e12;
+
 const GREY: Material = { name: 'obstacle', color: [0.5, 0.5, 0.5, 1], roughness: 0.7 };
 
 /** `place` is that of the item that holds the shape's field. */
-export function loadShape(spec: ShapeSpec, { loadModel }: WorldContext, place?: string): Promise<Shape> {
-  return buildShape(spec, loadModel).catch((error) =>
-    Promise.reject(locate(error, { place: place ? `${place}.mesh` : 'mesh' })),
+export async function loadShape(spec: ShapeSpec, { loadModel }: WorldContext, place?: string): Promise<Shape> {
+  const field = spec.box ? 'box' : spec.sphere ? 'sphere' : 'mesh';
+  const site = { place: place ? `${place}.${field}` : field };
+  const shape = await buildShape(spec, loadModel).catch((error) => Promise.reject(locate(error, site)));
+  if ([...shape.pose.position, ...shape.bounds.min, ...shape.bounds.max].every((part) => Math.abs(part) <= FARTHEST))
+    return shape;
+  throw badInput(
+    `reaches over ${FARTHEST.toExponential()} m, the limit for a shape. Check its size and its place.`,
+    site,
   );
 }
 

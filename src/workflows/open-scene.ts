@@ -1,6 +1,6 @@
 import { suggest } from '../core/closest.ts';
 import { takesToPlay } from '../core/directing.ts';
-import { badInput, locate } from '../core/errors.ts';
+import { badInput, interrupted, isInterrupt, locate } from '../core/errors.ts';
 import { checkTakeLength, frameCount, type SceneEnvelope } from '../core/scene.ts';
 import { isModelKind } from '../core/trained.ts';
 import type { Simulation, WorldContext, WorldKind } from '../core/world.ts';
@@ -13,6 +13,7 @@ import { KIND_NAMES, KINDS, type KindName } from '../worlds/kinds.ts';
 import { characterFinder } from './characters.ts';
 import { withExampleFiles } from './examples.ts';
 import type { Host, Source } from './host.ts';
+import { pausesOf, trackProgress } from './progress.ts';
 import {
   findSource,
   isModelFile,
@@ -22,7 +23,7 @@ import {
   withChecksums,
   withSuppliedFiles,
 } from './sources.ts';
-import type { SceneOptions, SceneSource } from './types.ts';
+import type { BakeOptions, SceneOptions, SceneSource } from './types.ts';
 import { collectWarnings } from './warnings.ts';
 
 /** A checked scene, with all that is needed to make its world. */
@@ -98,6 +99,16 @@ export function chooseThreads(host: Host, wanted: number | undefined): number {
   return Math.min(wanted ?? Infinity, host.cores());
 }
 
+/** A job's options also say where progress goes, and when to stop. */
+function settlingOf(host: Host, { signal, onProgress }: BakeOptions): WorldContext['settling'] {
+  const [report, listen] = [trackProgress('settling', onProgress), pausesOf(host)];
+  return async (done, frames) => {
+    report(done, frames);
+    await listen();
+    if (signal?.aborted) throw interrupted();
+  };
+}
+
 /** Reads a scene from wherever it is, applies the overrides, and checks it against the schema of its kind. */
 export async function openScene(host: Host, given: SceneSource, options: SceneOptions): Promise<OpenScene> {
   const threads = chooseThreads(host, options.threads);
@@ -143,6 +154,7 @@ export async function openScene(host: Host, given: SceneSource, options: SceneOp
         const found = await findCharacter(name);
         return (await import('./load-character.ts')).loadCharacter(found, (input) => inputs.push(input));
       },
+      settling: settlingOf(host, options),
       warn: (message) => warn(source ? `${source.name}: ${message}` : message),
     };
     const stem = (source && stemOf(source)) || 'scene';
@@ -171,6 +183,6 @@ export async function createSimulation(opened: OpenScene, take?: number): Promis
   try {
     return await opened.kind.create(opened.scene, opened.context, take ?? takesToPlay(opened.scene)[0]);
   } catch (error) {
-    throw opened.locate(error);
+    throw isInterrupt(error) ? interrupted() : opened.locate(error);
   }
 }

@@ -87,8 +87,9 @@ export interface BakeOptions extends SceneOptions {
  */
 export interface Progress {
   /**
-   * `resuming` and `simulating` in a bake, `directing` before one, `searching` and `proving` for each action of `evolve`,
-   * and then `rendering` if there are pictures. `train` and `study` have their own. Later releases may add phases.
+   * `settling`, `resuming` and `simulating` in a bake, `directing` before one, `searching` and `proving` for each action
+   * of `evolve`, and then `rendering` if there are pictures. `train` and `study` have their own. Later releases may add
+   * phases.
    */
   phase: string;
   /** The action that is being searched for or proved. */

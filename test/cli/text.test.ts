@@ -51,3 +51,9 @@ test('a terminal gets one bar that fits, and that gives way to a warning', () =>
   status.say('careful');
   expect(writes).toEqual(['\rsimulating ██████████░░░░░░░░░░ frame 5\x1b[K', '\r\x1b[K', 'careful\n']);
 });
+
+test("a terminal is shown the control characters in a user's name, and obeys none", () => {
+  const written: string[] = [];
+  new Status({ write: (text) => written.push(text) }).warn('"\x1b[2Jdé\r" is taken.\nRename it.');
+  expect(written).toEqual(['warning: "\\u001b[2Jdé\\u000d" is taken.\nRename it.\n']);
+});

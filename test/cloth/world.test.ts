@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { bake } from '../../src/workflows/bake/bake.ts';
+import { nodeHost } from '../../src/workflows/node-host.ts';
+import type { Progress } from '../../src/workflows/types.ts';
 import { largest, play, smallest, triples } from '../support/worlds.ts';
-import { apart, fileOf, open, placesOf, strainGauge } from './support.ts';
+import { apart, fileOf, open, placesOf, sceneOf, strainGauge } from './support.ts';
 
 const FLAG = { sheet: { size: [1.5, 1], segments: [15, 10] }, pins: 'left', wind: [8, 0, 1] };
 const PNG = Buffer.from(
@@ -145,6 +148,17 @@ test('a blow-up names the step and the vertex, and suggests a time step', async 
   expect(() => play(world, 1)).toThrow(/frame 1: .*vertex \d+ by step \d+\. Try "timeStep": /);
 });
 
+test('a loop shows progress while it settles, and can be interrupted then', async () => {
+  const controller = new AbortController();
+  const onProgress = ({ phase, done, total }: Progress) => {
+    expect([phase, total]).toEqual(['settling', 18_045]);
+    if (done >= 2) controller.abort();
+  };
+  const scene = sceneOf({ ...FLAG, loop: true, settle: 600 });
+  const baking = bake(nodeHost, scene, { outputs: [], signal: controller.signal, onProgress });
+  await expect(baking).rejects.toMatchObject({ code: 'interrupted', message: 'Interrupted.' });
+});
+
 test.each([
   [{ sheet: undefined }, /exactly one of "sheet", "strands" and "mesh"/],
   [{ pins: [999] }, /pins\[0\]: there is no vertex 999/],
@@ -152,6 +166,8 @@ test.each([
   [{ pins: [{ at: 'top', follow: 'arm' }] }, /pins\[0\].follow: no obstacle is named "arm"/],
   [{ pins: WAVED, loop: true, duration: 1.5 }, /pins.keyframes: at 1.5 s it is not back/],
   [{ sheet: { segments: [9000, 9000] } }, /sheet.segments: .*Use fewer/],
+  [{ loop: true, substeps: 1e6 }, /loop: takes 165000000 steps before frame 0, and the limit is 20 million/],
+  [{ obstacles: [{ sphere: { center: [0, 0, 0], radius: 1e300 } }] }, /obstacles\[0\].sphere: reaches over 1e\+12 m/],
   [{ texture: import.meta.filename }, /texture: .* is not a PNG or a JPEG/],
 ])('refuses %j', async (fields, message) => {
   await expect(open({ ...FLAG, ...fields })).rejects.toThrow(message);

@@ -8,8 +8,10 @@ import { checkData } from '../../src/formats/json/check.ts';
 import { gather, JSON_LIMIT } from '../../src/formats/limits.ts';
 import { readParticles } from '../../src/formats/particles/index.ts';
 import { decodeText } from '../../src/formats/text.ts';
+import { bake } from '../../src/workflows/bake/bake.ts';
 import { inspect } from '../../src/workflows/inspect/inspect.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
+import type { SceneSource } from '../../src/workflows/types.ts';
 import { toGlb, toGltf, triangle } from './gltf-files.ts';
 import { read, refusal } from './support.ts';
 
@@ -52,6 +54,19 @@ test.each<[string, () => unknown]>([
   ['is nested more than 64 levels deep', () => read({ 'a.gltf': nested() })],
 ])('a file is refused: %s', async (message, action) => {
   expect(await refusal(action)).toContain(message);
+});
+
+test.each<[string, object]>([
+  ['a radius', { particles: [{ position: [0, 0, 0], radius: 1e300 }] }],
+  ['"die"', { kind: 'rigid', bodies: [{ name: 'die', die: {}, position: [1e300, 1, 0] }] }],
+  [
+    'the scene',
+    { particles: [{ position: [1, 1, 1] }], boundary: 'walls', box: { min: [0, 0, 0], max: [1e300, 2, 2] } },
+  ],
+])('%s that is too large for glTF is refused', async (what, fields) => {
+  const scene = { version: 1, kind: 'particles', ...fields } as SceneSource;
+  const baking = () => bake(nodeHost, scene, { outputs: ['a.glb'], inMemory: true });
+  expect(await refusal(baking)).toContain(`a.glb: ${what} reaches over 3e38`);
 });
 
 test('a long list is checked only as far as its first fault', async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { readParticles } from '../../src/formats/particles/index.ts';
 import { inspect } from '../../src/workflows/inspect/inspect.ts';
 import { nodeHost } from '../../src/workflows/node-host.ts';
 import { openScene } from '../../src/workflows/open-scene.ts';
@@ -74,4 +75,11 @@ test.each<[string, object]>([
 test('a slip for the name of a file is put right', async () => {
   const file = join(folderWith('shirt'), 'shirt', 'shrit.obj');
   expect(await refusal(() => look(cloth(file)))).toContain('Did you mean "shirt.obj"?');
+});
+
+test('species that differ only in case stay apart, with a warning', () => {
+  const warnings: string[] = [];
+  const text = `species,x,y\nAr,0,0\nAR,1,0\n${TYPED},2,0\n${FROM_A_MAC},3,0\n`;
+  expect(readParticles(Buffer.from(text), 0, (one) => warnings.push(one)).species).toEqual(['Ar', 'AR', TYPED, TYPED]);
+  expect(warnings).toEqual(['"Ar" and "AR" are read as two species. If they are one, spell them alike.']);
 });

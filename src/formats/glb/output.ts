@@ -1,5 +1,6 @@
 // What the GLB writers have in common.
-import { GambolError } from '../../core/errors.ts';
+import { quote } from '../text.ts';
+import { badInput, GambolError } from '../../core/errors.ts';
 import type { Frame, Stage } from '../../core/take.ts';
 import type { ScratchFile, Storage } from '../storage/storage.ts';
 import type { TakeWriter, WriterOptions, WrittenOutput } from '../take-writer.ts';
@@ -22,6 +23,13 @@ export interface GlbOutput {
   abort(): Promise<void>;
 }
 
+/** Refuses lengths that no 32-bit float holds. */
+export function checkFits(path: string, what: string, lengths: Iterable<number>): void {
+  for (const length of lengths)
+    if (Math.abs(Math.fround(length)) === Infinity)
+      throw badInput(`${what} reaches over 3e38, which glTF cannot hold. Check its size and its place.`, { file: path });
+}
+
 /** Settles the budget and opens the files. They are given up again if `create` fails. */
 export async function openGlbOutput(
   path: string,
@@ -30,6 +38,9 @@ export async function openGlbOutput(
   options: WriterOptions,
   create: (output: GlbOutput) => TakeWriter | Promise<TakeWriter>,
 ): Promise<TakeWriter> {
+  for (const { name, parts, pose } of stage.props)
+    for (const lengths of [pose.position, ...parts.map(({ positions }) => positions)]) checkFits(path, quote(name), lengths);
+  checkFits(path, 'the scene', [...stage.bounds.min, ...stage.bounds.max].filter(Number.isFinite));
   const budget = planBudget(path, stage, options);
   const document = new GlbDocument();
   const file = await storage.create(path);
@@ -77,7 +88,7 @@ export function checkFinite({ path }: GlbOutput, { index, surface, deformation, 
   const arrays = [...meshes, ...poses.flatMap((key) => [[key.time], key.position, key.rotation])];
   for (const values of arrays)
     for (let i = 0; i < values.length; i++)
-      if (!Number.isFinite(values[i]))
+      if (!Number.isFinite(Math.fround(values[i])))
         throw new GambolError('failed', `a coordinate is ${values[i]}, which glTF cannot hold. Try shorter steps.`, {
           file: path,
           place: `frame ${index}`,

@@ -1,3 +1,4 @@
+import { unifySpecies } from './species.ts';
 import { badInput } from '../../core/errors.ts';
 import type { ParticleFile } from '../../core/particle-file.ts';
 import { decodeTable } from '../text.ts';
@@ -17,7 +18,7 @@ export function readParticles(
   if (!/\S/.test(text)) throw badInput('is empty. Give extended XYZ, or CSV with the columns x, y and z.');
   if (/^\s*ITEM: /.test(text))
     throw badInput('is a LAMMPS dump. Write it with "dump extxyz", or convert it to extended XYZ with ASE or OVITO.');
-  return isXyz(text)
-    ? { format: 'xyz', ...readXyz(text, frame, warn) }
-    : { format: 'csv', ...readCsv(text, frame, warn) };
+  const format = isXyz(text) ? 'xyz' : 'csv';
+  const file = (format === 'xyz' ? readXyz : readCsv)(text, frame, warn);
+  return { format, ...file, ...(file.species && { species: unifySpecies(file.species, warn) }) };
 }

@@ -1,4 +1,5 @@
 // Gathers the rows of a table by body.
+import { composed } from '../../core/accents.ts';
 import { nextRow } from '../particles/csv.ts';
 import { isNumber, NumberReader, parseNumber } from '../particles/numbers.ts';
 import { faultAt, quote } from '../text.ts';
@@ -63,8 +64,8 @@ export function gatherRows(table: Table, clockOf: (group: Group) => number | und
     return clock ? 3600 * Number(clock[1] ?? 0) + 60 * Number(clock[2]) + parseNumber(`0${clock[3]}`) : read(column);
   };
   const bodyNamed = (key: string, name: string): Sightings => {
-    const body = bodies.get(key) ?? { name, lines: [], times: [], positions: [] };
-    if (bodies.set(key, body).size <= MOST_BODIES) return body;
+    const body = bodies.get(composed(key)) ?? { name, lines: [], times: [], positions: [] };
+    if (bodies.set(composed(key), body).size <= MOST_BODIES) return body;
     throw faultAt(line, `brings the bodies to over ${MOST_BODIES}, the most in one recording. Keep fewer.`);
   };
   const add = (group: Group, index: number): void => {

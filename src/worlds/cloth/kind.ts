@@ -42,7 +42,7 @@ export const cloth: WorldKind<ClothScene> = {
     const threads = threadsFor(setting.fabric.points.length, VERTICES_PER_THREAD, context.threads);
     const team = await Team.start<Kernels>(BINARIES, threads);
     try {
-      return new ClothWorld(setting, team, context.warn, texture);
+      return await ClothWorld.start(setting, team, context, texture);
     } catch (error) {
       team.dispose();
       throw error;

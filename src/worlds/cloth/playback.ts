@@ -10,9 +10,8 @@ import { brief, ease, sum } from '../../core/numbers.ts';
 import type { Setting } from './setting.ts';
 import type { State } from './solver/model.ts';
 import type { Solver, Survey } from './solver/solver.ts';
-import { suitableStep } from './time-step.ts';
+import { loopFrames, suitableStep } from './time-step.ts';
 
-const CLOSING_SECONDS = 1.5;
 /** A spring that is this many times too long has blown up. */
 const TORN = 100;
 
@@ -44,16 +43,13 @@ export class Playback {
   private rounds: number[] = [];
 
   constructor(setting: Setting, solver: Solver) {
-    const { scene, period, obstacles, pins } = setting;
+    const { period } = setting;
     this.setting = setting;
     this.solver = solver;
     this.survey = solver.survey(solver.state);
     if (period === undefined) return;
-    const frames = Math.min(period, Math.ceil(CLOSING_SECONDS * scene.fps));
-    const settling = frames + Math.round(scene.settle * scene.fps);
-    // Whatever moves must start from its place at time 0.
-    const moves = period > 0 && [...obstacles, ...pins].some(({ motion }) => motion?.moves);
-    this.frame = -(moves ? period * Math.ceil(settling / period) : settling);
+    const { closing: frames, settling } = loopFrames(setting, period);
+    this.frame = -settling;
     if (period > 0)
       this.closing = { frames, start: solver.model.createState(), guide: solver.model.createState(), rounds: [] };
   }

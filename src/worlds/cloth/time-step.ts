@@ -15,6 +15,9 @@ const STEP_TRAVEL = 0.1;
 /** The same for the wind, since a flag's free edge whips at about the wind's speed. */
 const WIND_TRAVEL = 0.125;
 const MOST_SUBSTEPS = 1_000_000;
+/** Two thousand times what a flag takes. */
+const MOST_SETTLING_STEPS = 20e6;
+const CLOSING_SECONDS = 1.5;
 
 /** In m/s²: the steady pull of gravity and of the wind along the cloth. */
 export function loadOf({ scene, air, density }: Draft): number {
@@ -58,10 +61,27 @@ export function suitableStep(setting: Draft): number {
   );
 }
 
+/** How many frames of a loop draw it back to its start, and how many are simulated before frame 0. */
+export function loopFrames({ scene, obstacles, pins }: Draft, period: number): { closing: number; settling: number } {
+  const closing = Math.min(period, Math.ceil(CLOSING_SECONDS * scene.fps));
+  const least = closing + Math.round(scene.settle * scene.fps);
+  // Whatever moves must start from its place at time 0.
+  const moves = period > 0 && [...obstacles, ...pins].some(({ motion }) => motion?.moves);
+  return { closing, settling: moves ? period * Math.ceil(least / period) : least };
+}
+
 export function stepsPerFrame(setting: Draft): number {
   const { substeps, timeStep, fps } = setting.scene;
   const step = timeStep ?? suitableStep(setting);
   const count = substeps ?? stepsInFrame(fps, step);
+  const settling = setting.period === undefined ? 0 : count * loopFrames(setting, setting.period).settling;
+  if (count <= MOST_SUBSTEPS && settling > MOST_SETTLING_STEPS) {
+    const given = substeps ? '"substeps"' : timeStep ? '"timeStep"' : '"gravity", "wind", "air" and any keyframes';
+    throw badInput(
+      `takes ${brief(settling)} steps before frame 0, and the limit is ${MOST_SETTLING_STEPS / 1e6} million. Check "fps" and ${given}, or shorten "settle".`,
+      { place: 'loop' },
+    );
+  }
   if (count <= MOST_SUBSTEPS) return count;
   const fix = timeStep ? 'Lengthen it' : 'Check "gravity", "wind" and any keyframes, set "substeps"';
   throw badInput(`steps of ${brief(step)} s make ${brief(count)} in each frame. ${fix}, or raise "fps".`, {

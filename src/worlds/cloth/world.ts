@@ -25,6 +25,16 @@ interface Running {
   playback: Playback;
 }
 
+/** Brings a loop to frame 0. */
+async function settle(playback: Playback, checkIn: WorldContext['settling']): Promise<void> {
+  const frames = -playback.frame;
+  while (playback.frame < 0) {
+    await checkIn?.(frames + playback.frame, frames);
+    for (const share of playback.advance()) await checkIn?.(frames + playback.frame + share, frames);
+    playback.stretch();
+  }
+}
+
 /** A cloth, frame by frame. A loop has settled by the time that it is made. */
 export class ClothWorld extends BaseWorld<Running> {
   readonly stage: Stage;
@@ -33,16 +43,22 @@ export class ClothWorld extends BaseWorld<Running> {
   private readonly warn: WorldContext['warn'];
   private worst: { strain: number; vertex: number; frame: number };
 
-  constructor(setting: Setting, team: Team<Kernels>, warn: WorldContext['warn'], texture?: Texture) {
+  static async start(
+    setting: Setting,
+    team: Team<Kernels>,
+    context: WorldContext,
+    texture?: Texture,
+  ): Promise<ClothWorld> {
     const solver = new Solver(setting, team);
     const playback = new Playback(setting, solver);
-    super({ team, solver, playback });
-    try {
-      while (playback.frame < 0) for (const _share of playback.advance());
-      this.worst = { ...playback.stretch(), frame: 0 };
-    } catch (error) {
-      throw locate(error, { place: 'settle' });
-    }
+    await settle(playback, context.settling).catch((error) => Promise.reject(locate(error, { place: 'settle' })));
+    return new ClothWorld(setting, { team, solver, playback }, context.warn, texture);
+  }
+
+  private constructor(setting: Setting, running: Running, warn: WorldContext['warn'], texture?: Texture) {
+    super(running);
+    const { playback } = running;
+    this.worst = { ...playback.stretch(), frame: 0 };
     this.steps = playback.steps;
     this.setting = setting;
     this.warn = warn;

@@ -6,7 +6,7 @@ import { GLB_LIMIT, jsonBytes } from '../document.ts';
 import { Materials } from '../materials.ts';
 import { OneClip } from '../one-clip.ts';
 import { OpenClip } from '../open-clip.ts';
-import { checkFinite, type GlbOutput, openGlbOutput, topLevel } from '../output.ts';
+import { checkFinite, checkFits, type GlbOutput, openGlbOutput, topLevel } from '../output.ts';
 import { addProps } from '../props.ts';
 import { CompactForm } from './compact.ts';
 import { SWARM_VERSION, type SwarmForm } from './form.ts';
@@ -34,6 +34,7 @@ function checkRange(path: string, { index }: Frame, { positions }: Points): void
 
 async function createSwarmWriter(output: GlbOutput, swarm: Swarm, options: WriterOptions): Promise<TakeWriter> {
   const { path, stage, budget, document } = output;
+  checkFits(path, 'a radius', swarm.radii);
   const materials = new Materials(document);
   addProps(document, materials, budget.props, { share: true });
   const props = new OpenClip(stage, stage.props);
