@@ -1,6 +1,6 @@
-import { printable } from './printable.ts';
 import { CommanderError } from 'commander';
 import { type ErrorCode, GambolError } from '../core/errors.ts';
+import { printable } from './printable.ts';
 
 export const EXIT_STATUS: Record<ErrorCode, number> = {
   failed: 1,
@@ -17,7 +17,8 @@ export function exitStatusOf(error: unknown): number {
 /** Prints why a command ended. A stack trace is shown only to someone who asks for it. */
 export function reportError(error: unknown): void {
   if (error instanceof CommanderError) return;
-  if (error instanceof GambolError) console.error(`${error.code === 'interrupted' ? '' : 'error: '}${printable(error.message)}`);
+  if (error instanceof GambolError)
+    console.error(`${error.code === 'interrupted' ? '' : 'error: '}${printable(error.message)}`);
   else if (process.env.GAMBOL_DEBUG) console.error(error);
   else {
     const message = error instanceof Error ? error.message : String(error);

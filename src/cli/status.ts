@@ -1,5 +1,5 @@
-import { printable } from './printable.ts';
 import type { Progress } from '../workflows/types.ts';
+import { printable } from './printable.ts';
 import { formatSeconds } from './text.ts';
 
 const BAR_CELLS = 20;

@@ -1,8 +1,8 @@
 // Numbers and reports, written for people.
 
-import { printable } from './printable.ts';
 import { formatBytes } from '../formats/words.ts';
 import type { GoalReport, OutputReport } from '../workflows/types.ts';
+import { printable } from './printable.ts';
 
 export function formatSeconds(seconds: number): string {
   if (seconds < 10) return `${seconds.toFixed(1)} s`;

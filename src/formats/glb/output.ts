@@ -1,9 +1,10 @@
 // What the GLB writers have in common.
-import { quote } from '../text.ts';
+
 import { badInput, GambolError } from '../../core/errors.ts';
 import type { Frame, Stage } from '../../core/take.ts';
 import type { ScratchFile, Storage } from '../storage/storage.ts';
 import type { TakeWriter, WriterOptions, WrittenOutput } from '../take-writer.ts';
+import { quote } from '../text.ts';
 import { formatBytesUp } from '../words.ts';
 import { type Budget, planBudget } from './budget.ts';
 import { GLB_LIMIT, GlbDocument } from './document.ts';
@@ -27,7 +28,9 @@ export interface GlbOutput {
 export function checkFits(path: string, what: string, lengths: Iterable<number>): void {
   for (const length of lengths)
     if (Math.abs(Math.fround(length)) === Infinity)
-      throw badInput(`${what} reaches over 3e38, which glTF cannot hold. Check its size and its place.`, { file: path });
+      throw badInput(`${what} reaches over 3e38, which glTF cannot hold. Check its size and its place.`, {
+        file: path,
+      });
 }
 
 /** Settles the budget and opens the files. They are given up again if `create` fails. */
@@ -39,7 +42,8 @@ export async function openGlbOutput(
   create: (output: GlbOutput) => TakeWriter | Promise<TakeWriter>,
 ): Promise<TakeWriter> {
   for (const { name, parts, pose } of stage.props)
-    for (const lengths of [pose.position, ...parts.map(({ positions }) => positions)]) checkFits(path, quote(name), lengths);
+    for (const lengths of [pose.position, ...parts.map(({ positions }) => positions)])
+      checkFits(path, quote(name), lengths);
   checkFits(path, 'the scene', [...stage.bounds.min, ...stage.bounds.max].filter(Number.isFinite));
   const budget = planBudget(path, stage, options);
   const document = new GlbDocument();

@@ -1,8 +1,8 @@
-import { unifySpecies } from './species.ts';
 import { badInput } from '../../core/errors.ts';
 import type { ParticleFile } from '../../core/particle-file.ts';
 import { decodeTable } from '../text.ts';
 import { readCsv } from './csv.ts';
+import { unifySpecies } from './species.ts';
 import { isXyz, readXyz } from './xyz.ts';
 
 /**

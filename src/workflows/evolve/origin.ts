@@ -26,7 +26,7 @@ export const originSchema = z.strictObject({
   }),
 });
 
-export type Origin = z.output<typeof originSchema>;
+type Origin = z.output<typeof originSchema>;
 
 /** When the search ends is left out, so that can be changed, and so are the settings of the other optimiser. */
 function steeringOf(scene: CreatureScene): Origin['given']['scene'] {
