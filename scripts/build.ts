@@ -2,7 +2,7 @@
 // bundled. With --quick it only refreshes the code and the studio, in place.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { mujocoLicence, portableMujoco } from './bundle-mujoco.ts';
 import { bundleStudio } from './bundle-studio.ts';
@@ -11,9 +11,22 @@ import { anySceneSchema, recipeSchemas, sceneSchemas } from './json-schemas.ts';
 import { root } from './project.ts';
 
 /** Every run needs these, and they load several times faster as one trimmed file than as a hundred. */
-const INLINED = ['zod', 'jsonc-parser'];
+const INLINED = ['zod', 'jsonc-parser', 'commander'];
 /** These are inside the page that draws pictures. */
 const IN_RENDER_PAGE = ['three', 'mediabunny', 'gifenc'];
+
+/** Commander is CommonJS, and the ES module that it is inlined in has no `require` for Node's own modules. */
+const commanderBuiltins: Plugin = {
+  name: 'commander-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.includes(join('node_modules', 'commander')) ? { path, namespace: 'builtin' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
 
 const dist = join(root, 'dist');
 
@@ -56,7 +69,7 @@ await build({
     ...Object.keys(manifest.peerDependencies),
     ...Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
   ],
-  plugins: [portableMujoco],
+  plugins: [portableMujoco, commanderBuiltins],
   logLevel: 'warning',
 });
 const inWorkers = await bundleWorkers(dist);
