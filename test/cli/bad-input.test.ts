@@ -22,12 +22,17 @@ test.each<[string, RegExp]>([
   ['bake small.json -o a.csv -o small.json/a.glb', /small\.json\/a\.glb: part of this path is a file/],
   ['bake small.json -o a.csv -o folder.glb', /folder\.glb: this is a folder/],
   ['bake rocky.json -o rock.obj', /rock\.obj: is an input of this scene/],
+  ['bake stony.json -o stone2.obj', /stone2_0004\.obj: is an input of this scene, and would be taken for a frame/],
+  ['bake stony.json -o stone#_0004.obj', /stone2_0004\.obj: is an input of this scene/],
+  ['evolve inchworm --generations 0 --db a.glb -o a.glb', /a\.glb: is named as an output twice/],
   ['bake small.json -o link.glb', /link\.glb: is an input of this scene/],
   ['examples dam-break -o small.json', /small\.json: already exists/],
 ])('gambol %s exits with 2, says why, and touches nothing', async (command, message) => {
   const space = workspace();
   space.write('rock.obj', TETRAHEDRON);
   space.write('rocky.json', withMesh('rock.obj'));
+  space.write('stone2_0004.obj', TETRAHEDRON);
+  space.write('stony.json', withMesh('stone2_0004.obj'));
   space.write('lost.json', withMesh('lost.obj'));
   space.write('broken.json', '{ "version": 1,\n  "kind" "liquid" }');
   mkdirSync(space.path('folder.glb'));

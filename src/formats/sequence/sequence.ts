@@ -5,20 +5,10 @@ import { joinParts } from '../deformed-mesh.ts';
 import { partialMark } from '../storage/sparing-storage.ts';
 import type { PendingFile } from '../storage/storage.ts';
 import type { OpenWriter } from '../take-writer.ts';
+import { numbering } from './numbering.ts';
 
 /** Yields one file in chunks, each of which is good until the next is asked for. */
 type MeshEncoder = (mesh: TriangleMesh & { uvs?: Float32Array }, name: string) => Iterable<Uint8Array>;
-
-/** Splits a path at its frame number: `####` or `%04d` in the file's name, or else a new `_0000` at its end. */
-function numbering(path: string, frames: number): { before: string; digits: number; after: string } {
-  const marked = /^(.*?)(#+|%(\d?\d?)d)([^/\\#]*)$/s.exec(path);
-  if (marked) {
-    const [, before, mark, width, after] = marked;
-    return { before, digits: width === undefined ? mark.length : Math.max(1, Number(width)), after };
-  }
-  const dot = path.lastIndexOf('.');
-  return { before: `${path.slice(0, dot)}_`, digits: Math.max(4, String(frames - 1).length), after: path.slice(dot) };
-}
 
 /** Makes a writer that gives each frame's surface, or its cloth, a file of its own, at full detail. */
 export function meshSequence(encode: MeshEncoder): OpenWriter {

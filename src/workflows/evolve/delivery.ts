@@ -11,7 +11,6 @@ import { extensionOf } from '../sources.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { glbWith } from './contents.ts';
 import type { Job } from './job.ts';
-import type { EvolveOptions } from './types.ts';
 
 export interface Delivery extends Destination {
   paths: readonly string[];
@@ -32,12 +31,7 @@ async function isAnotherModel(host: Host, path: string, { file }: OpenCreature):
   return !found.includes('"gambol":{"action"') || generatorOf(found) !== generatorOf(head(file.bytes));
 }
 
-export async function planDelivery(
-  host: Host,
-  subject: OpenCreature,
-  lessons: Lesson[],
-  options: EvolveOptions,
-): Promise<Delivery> {
+export async function planDelivery({ host, subject, options, choices }: Job, lessons: Lesson[]): Promise<Delivery> {
   const { opened } = subject;
   const destination = openDestination(host, options);
   const { disk } = destination;
@@ -49,7 +43,8 @@ export async function planDelivery(
   const paths = await choosePaths(taken ? [`${opened.stem}-${suffix}.glb`] : options.outputs, opened, disk, suffix);
   const beside = disk && paths[0]?.replace(/\.[^.]*$/, '.checkpoint.json');
   const checkpointPath = options.checkpoint ?? beside;
-  if (checkpointPath !== undefined) await choosePaths([...paths, checkpointPath], opened, disk);
+  const others = [checkpointPath, disk && choices.db].filter((path) => path !== undefined);
+  await choosePaths([...paths, ...others], opened, disk);
   return { ...destination, paths, checkpointPath, renderer: await findRenderer(host, paths, opened.warn) };
 }
 

@@ -122,7 +122,7 @@ export async function evolve(host: Host, given: SceneSource, options: EvolveOpti
   const open = lessons.filter((_, at) => !settled[at]);
   const possible = open.length > 0 || settled.some((outcome) => outcome?.gait);
 
-  const delivery = await planDelivery(host, subject, lessons, options);
+  const delivery = await planDelivery(job, lessons);
   const { paths, storage, files, renderer } = delivery;
   const checkpoint = await openCheckpoint(job, delivery, open);
   const outputs = new WholeOutputs();

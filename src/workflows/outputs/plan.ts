@@ -1,5 +1,6 @@
 // Decides what a command will write, and refuses what it cannot before any time is spent.
 import { badInput } from '../../core/errors.ts';
+import { framesLike } from '../../formats/sequence/numbering.ts';
 import { TAKE_FORMATS } from '../../formats/writers.ts';
 import type { Disk, Source } from '../host.ts';
 import { extensionOf } from '../sources.ts';
@@ -52,13 +53,19 @@ export async function choosePaths(
   suffix = 'take',
 ): Promise<readonly string[]> {
   const identify = disk?.identify ?? (async (path: string) => path);
-  const read = new Set(disk ? await Promise.all(inputs.flatMap(({ path }) => (path ? identify(path) : []))) : []);
+  const onDisk = disk ? inputs.flatMap(({ path }) => path ?? []) : [];
+  const read = new Set(await Promise.all(onDisk.map((path) => identify(path))));
   const paths = asked ?? [read.has(await identify(`${stem}.glb`)) ? `${stem}-${suffix}.glb` : `${stem}.glb`];
   const written = new Set<string>();
   for (const file of paths) {
     const identity = await identify(file);
     if (read.has(identity))
       throw badInput('is an input of this scene, and would be overwritten. Choose another name.', { file });
+    for (const frame of onDisk.flatMap((input) => framesLike(file, input)))
+      if (read.has(await identify(frame)))
+        throw badInput(`is an input of this scene, and would be taken for a frame of ${file}. Choose another name.`, {
+          file: frame,
+        });
     if (written.has(identity)) throw badInput('is named as an output twice. Give each output once.', { file });
     written.add(identity);
   }
