@@ -62,6 +62,8 @@ describe('XYZ', () => {
     'Lattice="4 0 0 1 5 0 2 3 6" pbc="T F T" Origin="-1 -2 -3"',
     'note="not Lattice=\\"1\\"" origin = {-1 -2 -3} flag LATTICE = \'4 0 0 1 5 0 2 3 6\' pbc=\'True False True\'',
     'Lattice=[[4, 0, 0], [1, 5, 0], [2, 3, 6]] pbc=[T, F, T] Origin=[-1,-2,-3]',
+    'Lattice="4,0 0 0 1,0 5,0 0 2 3 6,000" pbc="T F T" Origin="-1,0 -2 -3"',
+    'Lattice="4,0,0 1,5,0 2,3,6" pbc="T F T" Origin="-1, -2, -3"',
   ])('a skewed cell: %s', (comment) => {
     const vectors = [0, 1, 2].map((row) => [4, 0, 0, 1, 5, 0, 2, 3, 6].slice(3 * row, 3 * row + 3));
     expect(read(xyz(comment)).cell).toEqual({ vectors, periodic: [true, false, true], origin: [-1, -2, -3] });
@@ -86,6 +88,12 @@ describe('XYZ', () => {
 
 test.each([
   ['a title', 'Run 7 of argon\n\n2\n\nAr 0.5 -1.25 2\nKr 3 4.5 -6\n'],
+  ['a title with a date', `Run 3, 12 March 2024\n${xyz('')}`],
+  ...[`Lattice="8 0 0 0 8 0 0 0 8" ${PROPERTIES}`, 'argon, after 10 steps', ''].map((comment) => [
+    `double spacing, and the comment '${comment}'`,
+    xyz(comment).repeat(2).replaceAll('\n', '\n\n'),
+  ]),
+  ['an empty comment, and gaps between its rows', '2\n\nAr 0.5 -1.25 2\n\nKr 3 4.5 -6\n'],
   ['semicolons and decimal commas', '2;;;\nargon;;;\nAr;0,5;-1,25;2\nKr;3;4,5;-6\n'],
 ])('XYZ may have %s', (_, text) => {
   expect(read(text)).toMatchObject({ format: 'xyz', positions: POSITIONS, species: ['Ar', 'Kr'] });

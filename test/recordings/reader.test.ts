@@ -46,6 +46,10 @@ describe('a recording is read the same', () => {
     ].map((header): [string, string] => [`under ${JSON.stringify(header)}`, `${header}\n${wide()}`]),
     ['in any order of columns', `y2,x2,y1,x1,t\n${wide((f) => [t(f), ...a(f), ...b(f)].reverse())}`],
     ['with no header', wide(undefined, ';')],
+    ...[';', ' '].map((mark): [string, string] => [
+      `under a dated title, split by "${mark}"`,
+      `Run 3, 12 March 2024\n${wide(undefined, mark)}`,
+    ]),
     ['with spaces between', `t x1 y1 x2 y2\n${wide(undefined, '  ')}`],
     [
       'with decimal commas',

@@ -49,14 +49,14 @@ interface Table extends Heading {
 /** The first row near the top that passes a test, with the first separator under which it does. */
 export function findRow(
   text: string,
-  test: (cells: string[], line: string, after: Lines) => boolean,
+  test: (cells: string[], line: string, after: Lines, separator: string) => boolean,
 ): { cells: string[]; separator: string; before: Lines; after: Lines } | undefined {
   for (const lines = new Lines(text); lines.number < MOST_TITLE_ROWS; lines.next())
     for (const separator of SEPARATORS) {
       const after = lines.copy();
       const cells = nextRow(after, separator);
       if (!cells) return undefined;
-      if (test(cells, lines.copy().next() ?? '', after)) return { cells, separator, before: lines, after };
+      if (test(cells, lines.copy().next() ?? '', after, separator)) return { cells, separator, before: lines, after };
     }
   return undefined;
 }

@@ -72,8 +72,11 @@ export function readProperties(value: string, line: number): { columns: Columns;
 }
 
 function readNumbers(key: string, value: string, sizes: number[], line: number): number[] {
-  const numbers = itemsOf(value).map(parseNumber);
-  if (sizes.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  // Commas are decimal if the other separators alone give the numbers that are wanted.
+  for (const items of [value.match(/[^\s;"'“”[\]{}]+/g) ?? [], itemsOf(value)]) {
+    const numbers = items.map(parseNumber);
+    if (sizes.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  }
   throw faultAt(line, `${key} is ${quote(unquote(value))}. Give ${sizes[0]} numbers, in double quotes.`);
 }
 

@@ -22,15 +22,28 @@ function pastTitle(text: string): Lines {
     const line = lines.nextFilled();
     if (line !== undefined && COUNT.test(line)) return before;
     const cells = line?.split(/[\s,;]+/) ?? [];
-    if (line === undefined || line.includes('=') || isHeader(cells) || cells.filter(isNumber).length > 1) break;
+    const numbers = cells.filter(isNumber).length;
+    const isRow = numbers > 1 && numbers >= cells.filter(Boolean).length - 1;
+    if (line === undefined || line.includes('=') || isHeader(cells) || isRow) break;
   }
   return new Lines(text);
+}
+
+/** Takes the line after a count. It may be empty, but in a double-spaced file the comment is the one after that. */
+function takeComment(lines: Lines): string {
+  const comment = lines.next() ?? '';
+  if (comment.trim() !== '') return comment;
+  const ahead = lines.copy();
+  const [next = '', gap] = [ahead.next()?.trim(), ahead.next()?.trim()];
+  const [, second = '', third = ''] = splitRow(next);
+  const isRow = !next.includes('=') && isNumber(second) && isNumber(third);
+  return gap === '' && !isRow && !COUNT.test(next) ? (lines.next() ?? '') : comment;
 }
 
 /** A table's title may look like a count, but what follows it is a header or has commas. */
 export function isXyz(text: string): boolean {
   const lines = pastTitle(text);
-  const [first = '', second = '', third = ''] = [lines.nextFilled(), lines.next(), lines.nextFilled()];
+  const [first = '', second = '', third = ''] = [lines.nextFilled(), takeComment(lines), lines.nextFilled()];
   if (/\b(Lattice|Properties)\s*=/.test(`${first} ${second}`)) return true;
   const isAtom = /^[A-Z][a-z]?(;[-−+\d.,eE]+){3};*$/.test(third) && !isHeader(second.split(';'));
   return COUNT.test(first) && (isAtom || !/;|,\s|,\S*,/.test(third)) && !isHeader(third.split(/[\s,]+/));
@@ -59,7 +72,7 @@ function findFrames(text: string, warn: (message: string) => void): Place[] {
     checkParticleCount(count, lines.number);
     checkFrameCount(frames.length + 1, lines.number);
     const frame = { count, lines: lines.copy() };
-    lines.next();
+    takeComment(lines);
     let rows = 0;
     for (let row: string | undefined; rows < count; rows++) {
       row = lines.nextFilled();
@@ -88,7 +101,7 @@ export function readXyz(text: string, wanted: number, warn: (message: string) =>
   const frame = chooseFrame(wanted, frames.length);
   const { count, lines } = frames[frame];
   if (count === 0) throw faultAt(lines.number, 'this frame has no particles. Give one that has some.');
-  const pairs = readPairs(lines.next() ?? '');
+  const pairs = readPairs(takeComment(lines));
   const cell = readCell(pairs, lines.number);
   for (const slip of findSlips(pairs)) warn(`line ${lines.number}: ${slip}`);
   const properties = pairs.get('properties');

@@ -32,6 +32,15 @@ const isData = (cells: string[]): boolean => {
   return numbers >= 3 && numbers >= cells.filter((cell) => !isLost(cell)).length - 2 && !cells[0].startsWith('#');
 };
 
+/** A title may hold numbers too. A row with words is data only if the next is too, with no numbers under them. */
+function startsData(cells: string[], after: Lines, separator: string): boolean {
+  if (!isData(cells)) return false;
+  const words = [...cells.keys()].filter((column) => !isNumber(cells[column]) && !isLost(cells[column]));
+  if (words.length === 0) return true;
+  const next = nextRow(new Lines(after.copy().nextFilled() ?? ''), separator);
+  return !next || (isData(next) && !words.some((column) => isNumber(next[column] ?? '')));
+}
+
 /** The last row of names above the numbers, since a title may mention x and y too. Units may have a row below it. */
 function findHeader(text: string): Table | undefined {
   let table: Table | undefined;
@@ -67,7 +76,10 @@ function withNames(names: string[], separator: string, lines: Lines, width: numb
 }
 
 function firstNumbers(text: string): { separator: string; lines: Lines; rows: number[][]; width: number } | undefined {
-  const first = findRow(text, (cells, line) => isData(cells) && !line.trimStart().startsWith('#'));
+  const first = findRow(
+    text,
+    (cells, line, after, separator) => startsData(cells, after, separator) && !line.trimStart().startsWith('#'),
+  );
   if (!first) return undefined;
   const rows: number[][] = [];
   for (const lines = first.before.copy(); rows.length < ROWS_TO_GUESS_FROM; ) {
