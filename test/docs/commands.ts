@@ -66,7 +66,7 @@ async function gambol(session: Session, given: string[]): Promise<Outcome> {
   if (valuesOf(words, '-o', '--out').some((path) => /\.(png|gif|webm|mp4)$/.test(path))) needBrowser();
   if (words.includes('device=gpu')) need('a WebGPU adapter', !(await import('../gpu/support.ts')).lacksGpu);
   const outcome = await runOnce(words, () =>
-    runInProcess(session, session.install.bin, [...words, ...shrinkFlags(words)]),
+    runInProcess(session, session.install.command, [...words, ...shrinkFlags(words)]),
   );
   return outcome.status === 3 && mayMiss(words) ? asIfMet(outcome) : outcome;
 }

@@ -72,6 +72,8 @@ export function installPackage() {
     project,
     installed,
     bin: join(installed, manifest.bin.gambol),
+    /** What the `bin` imports. Only this can be run afresh. */
+    command: join(installed, 'dist', 'cli', 'main.js'),
     /** Runs a module in this process, afresh each time. What it imports is loaded only once. */
     run: (path: string): Promise<unknown> => load(`${pathToFileURL(path)}?run=${runs++}`),
     remove: (): void => rmSync(scratch, { recursive: true, force: true }),
