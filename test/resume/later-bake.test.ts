@@ -111,6 +111,14 @@ test("takes a field that has been added for no change, but still sees the user's
   expect(await withOverrides({ foam: 0, fps: 30 })).toMatchObject({ from: 2, report: { warnings: [] } });
 });
 
+test('takes two encodings of a name in one scene for no change', async () => {
+  const obstacles = [{ name: 'm\u00e2t', sphere: { center: [3, 3, 3], radius: 0.1 } }];
+  const pins = [{ at: 'top', follow: 'ma\u0302t' }];
+  const scene = { version: 1, kind: 'cloth', duration: 0.1, sheet: { segments: [4, 4] }, obstacles, pins };
+  const { again, first } = await saved(undefined, scene as Scene);
+  expect(await again()).toEqual({ ...first, from: 4 });
+});
+
 test.each<[string, unknown[]]>([
   ['too short an array', [2, new Float32Array(5), { speed: 1 }]],
   ['too long an array', [2, new Float32Array(7), { speed: 1 }]],

@@ -1,16 +1,17 @@
 // Tells a user's change to a scene or a recipe from what a later release has added to its schema.
 import type * as z from 'zod';
 import { childOf, formatPath, isRecord } from '../../formats/json/path.ts';
+import { withOneSpelling } from '../../formats/json/spellings.ts';
 
 const NOTES: PropertyKey[] = ['description', '$schema'];
 /** A longer value is not quoted. */
 const MOST_LETTERS = 60;
 
 /**
- * What a checkpoint stored, with this release's defaults filled in, as they are in what it is compared with. If this
- * release would refuse it, it stays as it is, and so differs.
+ * What a checkpoint stored, with this release's defaults and one spelling for each name, as in what it is compared
+ * with. If this release would refuse it, it gets no defaults, and so differs.
  */
-export const withDefaults = (schema: z.ZodType, stored: unknown): unknown => schema.safeParse(stored).data ?? stored;
+export const withDefaults = (schema: z.ZodType, stored: unknown): unknown => withOneSpelling(schema.safeParse(stored).data ?? stored);
 
 /** The first difference that matters, as a clause such as "seed was 1 and is now 7". */
 export function findChange(before: unknown, now: unknown, path: PropertyKey[] = []): string | undefined {
