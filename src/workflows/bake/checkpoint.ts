@@ -57,7 +57,7 @@ export class BakeCheckpoint {
   parts: ReadonlySet<FramePart> = new Set();
   /** The report of a take that was finished when it was saved. The world is then left at its start. */
   facts?: BakeState['facts'];
-  private readonly identity: Identity;
+  private readonly identity: () => Promise<Identity>;
   private readonly disk: Disk;
   private readonly storage: Storage;
   private readonly opened: OpenScene;
@@ -74,7 +74,14 @@ export class BakeCheckpoint {
   private committing = Promise.resolve();
   private hasFailed = false;
 
-  constructor(identity: Identity, disk: Disk, opened: OpenScene, world: Simulation, path: string, isNamed: boolean) {
+  constructor(
+    identity: () => Promise<Identity>,
+    disk: Disk,
+    opened: OpenScene,
+    world: Simulation,
+    path: string,
+    isNamed: boolean,
+  ) {
     this.identity = identity;
     this.disk = disk;
     this.storage = disk.openStorage();
@@ -143,7 +150,7 @@ export class BakeCheckpoint {
       if (!facts) await this.world.keepState?.(keeper);
       const warnings = opened.warnings.slice(this.earlierWarnings);
       const state = { frames, parts: [...this.parts], spooled: spool.end, warnings, world: keeper.state, facts };
-      const chunks = packState(this.identity, state);
+      const chunks = packState(await this.identity(), state);
       const file = await this.storage.create(path);
       const discard = (error: unknown): Promise<never> => file.discard().then(() => Promise.reject(error));
       for (const batch of batches(chunks)) await file.write(batch).catch(discard);
@@ -170,7 +177,8 @@ export class BakeCheckpoint {
   }
 
   private async restore(replay: Replay): Promise<void> {
-    const { disk, opened, world, path, identity: now } = this;
+    const { disk, opened, world, path } = this;
+    const now = await this.identity();
     const { identity: before, state } = await this.read(path, (file) => readState(file, path));
     const { frames, parts, spooled, warnings, facts } = state;
     const change = changeSince(before, opened);

@@ -34,17 +34,24 @@ async function layoutOf(world: Simulation): Promise<string> {
   return digest(outlineOf(keeper.state));
 }
 
-/** The world must have been made, and so have read its files, but must not have taken a step. */
-export async function identityOf(host: Host, opened: OpenScene, world: Simulation): Promise<Identity> {
-  const release = (await host.release?.()) ?? '';
-  return {
-    scene: { ...opened.given },
-    files: opened.checksums,
-    release,
-    stateVersion: opened.kind.stateVersion ?? 0,
-    // A GPU's state differs with the adapter, so no sample can hold a later build to it.
-    layout: world.remote ? release : await layoutOf(world),
-    cast: castOf(world.stage),
+/**
+ * The world must have been made, and so have read its files, but must not have taken a step. The release is looked up only
+ * when the result is called, since a short bake never saves.
+ */
+export async function identityOf(host: Host, opened: OpenScene, world: Simulation): Promise<() => Promise<Identity>> {
+  // A GPU's state differs with the adapter, so no sample can hold a later build to it.
+  const layout = world.remote ? undefined : await layoutOf(world);
+  const cast = castOf(world.stage);
+  return async () => {
+    const release = (await host.release?.()) ?? '';
+    return {
+      scene: { ...opened.given },
+      files: opened.checksums,
+      release,
+      stateVersion: opened.kind.stateVersion ?? 0,
+      layout: layout ?? release,
+      cast,
+    };
   };
 }
 

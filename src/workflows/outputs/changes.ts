@@ -11,7 +11,8 @@ const MOST_LETTERS = 60;
  * What a checkpoint stored, with this release's defaults and one spelling for each name, as in what it is compared
  * with. If this release would refuse it, it gets no defaults, and so differs.
  */
-export const withDefaults = (schema: z.ZodType, stored: unknown): unknown => withOneSpelling(schema.safeParse(stored).data ?? stored);
+export const withDefaults = (schema: z.ZodType, stored: unknown): unknown =>
+  withOneSpelling(schema.safeParse(stored).data ?? stored);
 
 /** The first difference that matters, as a clause such as "seed was 1 and is now 7". */
 export function findChange(before: unknown, now: unknown, path: PropertyKey[] = []): string | undefined {
